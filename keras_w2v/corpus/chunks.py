@@ -1,0 +1,64 @@
+"""The two forms in which a source hands over its content."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from keras_w2v.files import PathLike
+
+CHUNK_CHARACTERS = 1 << 22
+CHUNK_TOKENS = 1 << 19
+LONGEST_TOKEN = 100_000  # characters without white space
+
+
+class Text(NamedTuple):
+    """Text that ends between two tokens. A line feed ends a sentence; the chunk's end does not."""
+
+    text: str
+    origin: PathLike
+
+
+class Sentences(NamedTuple):
+    """Whole sentences that are already split: their tokens in one list, and each one's length."""
+
+    tokens: Any  # a list or an Arrow array
+    lengths: Any
+
+
+Chunk = Text | Sentences
+
+
+def too_long(origin: PathLike) -> ValueError:
+    """The error for a token past the limit."""
+    return ValueError(
+        f"{origin} holds more than {LONGEST_TOKEN:,} characters without white space, which is the "
+        "limit for one token. Remove such data, or pass a function as tokenizer= that splits it."
+    )
+
+
+def cut_text(parts: Iterable[str], origin: PathLike, whole_lines: bool) -> Iterator[Text]:
+    """Cuts a stream of text again, so that no token (or no line) is split between two chunks."""
+    separators = "\n" if whole_lines else "\n \t\u3000\u00a0"
+    pending: list[str] = []
+    for part in parts:
+        part = part.replace("\r", "\n")
+        cut = max(part.rfind(separator) for separator in separators) + 1
+        if cut:
+            yield Text("".join([*pending, part[:cut]]), origin)
+            pending.clear()
+        pending.append(part[cut:])
+        if not whole_lines and sum(map(len, pending)) > LONGEST_TOKEN:
+            raise too_long(origin)
+    yield Text("".join([*pending, "\n"]), origin)
+
+
+def gather_sentences(sentences: Iterable[Iterable[Any]]) -> Iterator[Sentences]:
+    """Collects token lists into chunks."""
+    chunk = Sentences([], [])
+    for sentence in sentences:
+        before = len(chunk.tokens)
+        chunk.tokens.extend(sentence.tolist() if hasattr(sentence, "tolist") else sentence)
+        chunk.lengths.append(len(chunk.tokens) - before)
+        if len(chunk.tokens) >= CHUNK_TOKENS:
+            yield chunk
+            chunk = Sentences([], [])
+    yield chunk

@@ -1,0 +1,139 @@
+"""A text, read once and kept as token ids."""
+
+import codecs
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from keras_w2v.arguments import check_choice, check_integer
+from keras_w2v.corpus.blocks import Blocks
+from keras_w2v.corpus.encoding import choose_vocabulary, read_draft, renumber
+from keras_w2v.corpus.sources import SourceReader
+from keras_w2v.corpus.splitting import Tokenizer
+from keras_w2v.corpus.store import GAP, slices
+from keras_w2v.vocabulary import Vocabulary
+from keras_w2v.vocabulary.tokenizer import TOKENIZERS
+
+_MOST_PAIR_IDS = 1 << 29
+
+
+class Corpus:
+    """Reads, splits, counts and encodes a text in one pass. Each line is a sentence.
+
+    >>> corpus = Corpus(["You say goodbye and I say hello."], min_count=1)
+    >>> corpus.num_tokens, corpus.vocabulary.words[0]
+    (7, 'say')
+
+    Args:
+        source: a path, a list of `Path`s, or an iterable of texts or of token lists.
+        min_count: rarer words are left out.
+        max_vocabulary: keep at most this many words, the most frequent.
+        tokenizer: `"words"` (Unicode words, lower-cased, NFC), `"whitespace"` (as typed) or a
+            function from a line to its tokens. By default `vocabulary`'s, or else `"words"`.
+            Token lists are taken as they are.
+        vocabulary: use these ids, as for held-out text, and leave out all other words.
+        encoding: of files without a byte-order mark.
+        progress: show progress once reading has taken two seconds.
+
+    Attributes:
+        vocabulary: the `Vocabulary`.
+        num_tokens: the number of tokens read, before any was left out.
+        ids: the int32 store, with -1 after each sentence.
+    """
+
+    def __init__(
+        self,
+        source: Any,
+        *,
+        min_count: int = 5,
+        max_vocabulary: int | None = None,
+        tokenizer: Tokenizer | None = None,
+        vocabulary: Vocabulary | None = None,
+        encoding: str = "utf-8",
+        progress: bool = True,
+    ) -> None:
+        min_count = check_integer("min_count", min_count, 0)
+        if max_vocabulary is not None:
+            check_integer("max_vocabulary", max_vocabulary, 2)
+        if vocabulary is not None and not isinstance(vocabulary, Vocabulary):
+            raise TypeError(f"vocabulary={vocabulary!r:.60} is not a Vocabulary. Pass a corpus's.")
+        if tokenizer is None:
+            tokenizer = "words" if vocabulary is None else vocabulary.tokenizer
+        if not callable(tokenizer):
+            check_choice("tokenizer", tokenizer, TOKENIZERS)
+        try:
+            codecs.lookup(encoding)
+        except LookupError:
+            raise ValueError(f"encoding={encoding!r} is not known. Try 'cp1252'.") from None
+
+        reader = SourceReader(encoding, whole_lines=callable(tokenizer))
+        draft = read_draft(reader.read(source), tokenizer, progress)
+        if not draft.words:
+            raise ValueError(
+                "The corpus is empty: it holds no words. Check the source, and that an iterator "
+                "has not been used up."
+            )
+        if vocabulary is None:
+            spelling = tokenizer if draft.is_all_text and isinstance(tokenizer, str) else "whitespace"
+            vocabulary = choose_vocabulary(
+                draft.words, draft.counts, min_count, max_vocabulary, spelling
+            )
+        self.vocabulary = vocabulary
+        self.num_tokens = int(draft.counts.sum())
+        self.ids = renumber(draft.ids.drain(), draft.words, vocabulary)
+        if not len(self.ids):
+            raise ValueError("No word of the corpus is in vocabulary=. Check the tokenizer.")
+
+    @property
+    def num_sentences(self) -> int:
+        """The number of sentences that hold a word of the vocabulary."""
+        return sum(int(np.count_nonzero(part == GAP)) for _, part in slices(self.ids))
+
+    def blocks(
+        self, *, block_size: int | None = None, shuffle: bool = True, seed: int | None = None
+    ) -> Blocks:
+        """What `dataset` yields, as a sequence of NumPy blocks. `fit` takes either."""
+        if block_size is not None:
+            block_size = check_integer("block_size", block_size, 1, 1 << 28)
+        seed = 0 if seed is None else check_integer("seed", seed, 0)
+        return Blocks(self.ids, self.vocabulary.fingerprint, block_size, seed if shuffle else None)
+
+    def dataset(
+        self, *, block_size: int | None = None, shuffle: bool = True, seed: int | None = None
+    ) -> Any:
+        """A `tf.data.Dataset` of `{"tokens": int32 block, ...}`, with -1 between sentences.
+
+        Args:
+            block_size: tokens in a block, which is one step of `fit`. By default the corpus is cut
+                into equal blocks of up to 2 ** 20.
+            shuffle: mix the sentences. The order is the same in every epoch.
+            seed: picks another order.
+        """
+        return self.blocks(block_size=block_size, shuffle=shuffle, seed=seed).as_dataset()
+
+    def pairs(self, window: int) -> tuple[np.ndarray, np.ndarray]:
+        """`(contexts, targets)` of shapes `(n, 2 * window)` and `(n,)`, padded with -1.
+
+        Every word that has a neighbour in its sentence is a target once, in the order of the text.
+        """
+        window = check_integer("window", window)
+        if len(self.ids) * 2 * window > _MOST_PAIR_IDS:
+            raise ValueError(
+                f"pairs({window}) would take {len(self.ids) * 8 * window / 2**30:.1f} GiB, and the "
+                "limit is 2. Train on corpus.dataset(), which never builds the pairs."
+            )
+        spans = sliding_window_view(np.pad(self.ids, window, constant_values=GAP), 2 * window + 1)
+        contexts = np.delete(spans, window, axis=1)
+        for outwards in (contexts[:, window - 1 :: -1], contexts[:, window:]):
+            outwards[np.logical_or.accumulate(outwards == GAP, axis=1)] = GAP
+        is_example = (self.ids != GAP) & (contexts != GAP).any(axis=1)
+        return contexts[is_example], np.asarray(self.ids[is_example])
+
+    def __repr__(self) -> str:
+        sentences = self.num_sentences
+        dropped = 1 - (len(self.ids) - sentences) / self.num_tokens
+        return (
+            f"<Corpus: {self.num_tokens:,} tokens, {sentences:,} sentences, vocabulary of "
+            f"{len(self.vocabulary):,} words, {dropped:.1%} of tokens dropped as rare or unknown>"
+        )

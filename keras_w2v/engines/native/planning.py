@@ -1,0 +1,94 @@
+"""The random part of training: subsampling, window sizes and noise words.
+
+Each draw is a hash of the seed and a position, so it does not matter which thread makes it.
+"""
+
+from numba import float32, int64, uint64
+
+from keras_w2v.engines.native.compiler import at, helper
+from keras_w2v.engines.native.records import LOOKAHEAD, Job, Outputs, Windows, Workspace
+
+_SUBSAMPLING, _REACH, _NOISE = 0, 1, 2
+
+
+@helper
+def _random_bits(seed: int, position: int, stream: int) -> int:
+    """64 bits from SplitMix64."""
+    bits = uint64(seed) + uint64(4 * position + stream) * uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> uint64(31))
+
+
+@helper
+def _below(bits: int, bound: int) -> int:
+    """An integer in [0, bound), from the high half of the bits."""
+    return int64(((bits >> uint64(32)) * uint64(bound)) >> uint64(32))
+
+
+@helper
+def _fraction(bits: int) -> float:
+    """A float in [0, 1), from the low half of the bits."""
+    return float32(int64(bits & uint64(0xFFFFFF))) * float32(2.0**-24)
+
+
+@helper
+def _survives(job: Job, windows: Windows, position: int) -> bool:
+    token = at(job.tokens, position)
+    chance = _fraction(_random_bits(job.seed, position, _SUBSAMPLING))
+    return (token < 0) | (chance < at(windows.keep, max(token, 0)))
+
+
+@helper
+def plan_windows(
+    job: Job, windows: Windows, space: Workspace, start: int, stop: int
+) -> tuple[int, int, int]:
+    """Fills `words`, `firsts` and `lasts` for the tokens `start:stop` and the context around them.
+
+    Returns where the targets begin and end in `words`, and where the context ends. The window of
+    position p is `firsts[p]..lasts[p]`, p included; where the two are equal there is no example.
+    """
+    words = space.words
+    position, found = start, 0
+    while position > 0 and found < windows.before:
+        position -= 1
+        found += _survives(job, windows, position)
+    begin, size = found, 0
+    for index in range(position, stop):
+        words[uint64(size)] = at(job.tokens, index)
+        size += _survives(job, windows, index)
+    end, position = size, stop
+    while position < len(job.tokens) and size <= end + windows.after:
+        words[uint64(size)] = at(job.tokens, position)
+        size += _survives(job, windows, position)
+        position += 1
+    for index in range(size, size + 2 * LOOKAHEAD + 1):
+        words[uint64(index)] = -1
+
+    widest, edge = max(windows.before, windows.after), 0
+    for p in range(end):
+        edge = p + 1 if at(words, p) < 0 else edge
+        reach = widest
+        if windows.shrink:
+            reach -= _below(_random_bits(job.seed, start + p - begin, _REACH), widest)
+        space.firsts[uint64(p)] = max(p - min(reach, windows.before), edge)
+        space.lasts[uint64(p)] = p + min(reach, windows.after)
+    edge = size - 1
+    for p in range(size - 1, begin - 1, -1):
+        is_gap = at(words, p) < 0
+        edge = p - 1 if is_gap else edge
+        is_target = (not is_gap) & ((not windows.last_only) | (at(words, p + 1) < 0))
+        space.firsts[uint64(p)] = at(space.firsts, p) if is_target else p
+        space.lasts[uint64(p)] = min(at(space.lasts, p), edge) if is_target else p
+    return begin, end, size
+
+
+@helper
+def draw_noise(job: Job, outputs: Outputs, space: Workspace, start: int, count: int) -> None:
+    """Fills `noise[:count]` from the alias table."""
+    for index in range(count):
+        # Pieces draw more words than they have tokens, so each gets a wide range of positions.
+        bits = _random_bits(job.seed, (start << 20) + index, _NOISE)
+        slot = _below(bits, len(outputs.alias))
+        other = at(outputs.alias, slot)
+        space.noise[uint64(index)] = slot if _fraction(bits) < at(outputs.accept, slot) else other

@@ -1,0 +1,57 @@
+"""The softmax as a walk down the Huffman tree."""
+
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+from numpy.typing import ArrayLike
+
+from keras_w2v.layers.ids import Shape, Tensor, take_rows
+from keras_w2v.layers.logistic_output import LogisticOutput
+from keras_w2v.vocabulary.huffman import HuffmanTree
+
+
+@keras.saving.register_keras_serializable("keras_w2v")
+class HierarchicalSoftmax(LogisticOutput):
+    """p(word) = the product of sigmoid(±dot(hidden, node)) over the nodes on the word's path.
+
+    A target costs O(log V), and less for a frequent word. The probabilities are exact and sum to 1.
+
+    >>> layer = HierarchicalSoftmax([4, 2, 1, 1])
+    >>> losses = layer(ops.zeros((2, 8)), ops.array([0, 3]))
+    >>> np.round(np.exp(-ops.convert_to_numpy(losses)), 3).tolist()
+    [0.5, 0.125]
+
+    Args:
+        counts: how often each id occurs, in any order. They shape the tree.
+    """
+
+    def __init__(self, counts: ArrayLike, **kwargs: Any) -> None:
+        super().__init__(counts, **kwargs)
+        self.tree = HuffmanTree(self.counts)
+
+    def build(self, hidden_shape: Shape) -> None:
+        self.kernel = self.add_rows(self.vocabulary_size - 1, hidden_shape)
+
+    def candidates(self, targets: Tensor, seed: Tensor = None) -> tuple[Tensor, Tensor]:
+        levels = np.arange(self.tree.max_depth, dtype=np.int32)
+        below = take_rows(self.tree.depths, targets)[..., None] - levels - 1
+        places = take_rows(self.tree.places, targets)[..., None]
+        turns = ops.right_shift(places, ops.clip(below, 0, 31))
+        rows = ops.where(below >= 0, turns // 2 + self.tree.level_starts[:-1], 0)
+        return rows, ops.cast(ops.where(below >= 0, 2 * (turns % 2) - 1, 0), "float32")
+
+    def log_probabilities(self, hidden: Tensor) -> Tensor:
+        scores = self.scores(hidden, self.kernel)
+        scores, outer = ops.reshape(scores, (-1, self.vocabulary_size - 1)), ops.shape(scores)[:-1]
+        starts = self.tree.level_starts.tolist()
+        levels = [ops.zeros_like(scores[:, :1])]
+        for start, stop in zip(starts, starts[1:], strict=False):
+            parents, turns = levels[-1][:, : stop - start], scores[:, start:stop]
+            children = [parents - ops.softplus(turns), parents - ops.softplus(-turns)]
+            levels.append(ops.reshape(ops.stack(children, axis=-1), (-1, 2 * (stop - start))))
+        # Level d + 1 begins after the two children of every inner node above level d.
+        leaves = 2 * self.tree.level_starts[self.tree.depths - 1] + self.tree.places
+        words = ops.take(ops.concatenate(levels[1:], axis=1), leaves, axis=1)
+        return ops.reshape(words, (*outer, self.vocabulary_size))

@@ -1,0 +1,291 @@
+"""`compile`, `fit` and `evaluate` for models that an engine trains.
+
+Keras runs the loop, the callbacks, the progress bar and the History. It is given one ticket for
+each step, while the step takes its batch from a `Feed`: Keras would split a block between replicas
+and copy it to the device, and both are the engine's job.
+"""
+
+import time
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import keras
+import numpy as np
+
+from keras_w2v.arguments import check_choice, check_integer, check_number
+from keras_w2v.engines.work import Engine, Step
+from keras_w2v.models.feed import Feed, checked_batch
+from keras_w2v.models.keras_internals import EagerStepModel, Logs
+from keras_w2v.models.ratio import Ratio
+from keras_w2v.vocabulary import Vocabulary
+
+_LOWEST_RATE_SHARE = 1e-4  # where word2vec.c stops the fall
+_KERAS_BATCH_SIZE, _SGD_BATCH_SIZE = 32, 1 << 16
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What `compile` was asked for, beside the optimizer."""
+
+    engine: str
+    threads: int | None
+    is_word2vec_sgd: bool
+    linear_decay: bool
+
+
+@dataclass
+class Run:
+    """The state of one call of `fit` or `evaluate`."""
+
+    feed: Feed
+    validation: Feed | None = None
+    total_steps: int = 0
+
+
+class Trainer(EagerStepModel):
+    """A subclass supplies the vocabulary, the seed, a default rate and the engine."""
+
+    vocabulary: Vocabulary
+    seed: int
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._loss_mean, self._speed = Ratio("loss"), Ratio("words_per_second")
+        self._run: Run | None = None
+
+    def default_learning_rate(self) -> float:
+        raise NotImplementedError
+
+    def choose_engine(self, settings: Settings) -> str:
+        """The name of the engine that serves these settings. Raises if none does."""
+        raise NotImplementedError
+
+    def make_engine(self) -> Engine:
+        raise NotImplementedError
+
+    @property
+    def engine(self) -> str:
+        """`"native"` or `"graph"`."""
+        return self.choose_engine(self.settings)
+
+    def compile(
+        self,
+        optimizer: Any = None,
+        loss: Any = None,
+        *,
+        learning_rate: float | None = None,
+        engine: str = "auto",
+        threads: int | None = None,
+        linear_decay: bool | None = None,
+        **kwargs: Any,
+    ) -> None:
+        """Chooses how to train. A new model is compiled already, with these defaults.
+
+        Args:
+            optimizer: a Keras optimizer, or None for word2vec's SGD, one update an example.
+            loss: must be None, for the output layer brings its own.
+            learning_rate: the starting rate. By default the optimizer's, or a tuned one.
+            engine: `"native"`, `"graph"` or `"auto"`.
+            threads: for the native engine. By default all cores; 1 gives repeatable results.
+            linear_decay: let the rate fall to zero over `fit`. By default for word2vec's SGD only.
+            **kwargs: Keras's own, such as `jit_compile` and `run_eagerly`.
+        """
+        if loss is not None or kwargs.get("metrics") or kwargs.get("weighted_metrics"):
+            raise ValueError(
+                "This model takes no loss= or metrics=: its output layer brings the loss. Choose "
+                "that with output_layer=, and score epochs with a callback."
+            )
+        settings = Settings(
+            check_choice("engine", engine, ("auto", "native", "graph")),
+            None if threads is None else check_integer("threads", threads, 1, 1024),
+            is_word2vec_sgd=optimizer is None,
+            linear_decay=optimizer is None if linear_decay is None else bool(linear_decay),
+        )
+        if learning_rate is not None:
+            learning_rate = check_number("learning_rate", learning_rate)
+        self.choose_engine(settings)
+        if optimizer is None:
+            optimizer = keras.optimizers.SGD(self.default_learning_rate())
+        optimizer = keras.optimizers.get(optimizer)
+        if learning_rate is not None:
+            optimizer.learning_rate = learning_rate
+        self._finish_compile(optimizer, settings, **kwargs)
+
+    def _finish_compile(self, optimizer: Any, settings: Settings, **kwargs: Any) -> None:
+        kwargs["steps_per_execution"] = 1  # a step is a whole block already
+        super().compile(optimizer, **{"jit_compile": True, "auto_scale_loss": False, **kwargs})
+        self.drop_stock_loss_tracker()
+        self.settings = settings
+        self._engine: Engine | None = None
+        if not optimizer.built:
+            optimizer.build(self.trainable_variables)
+
+    def get_compile_config(self) -> dict[str, Any]:
+        return {
+            "optimizer": keras.optimizers.serialize(self.optimizer),
+            "jit_compile": self.jit_compile,
+            # The engine and the threads suit a machine, and the file may be opened on another.
+            "settings": {**asdict(self.settings), "engine": "auto"},
+        }
+
+    def compile_from_config(self, config: dict[str, Any]) -> None:
+        optimizer = keras.optimizers.deserialize(config["optimizer"])
+        settings = Settings(**config["settings"])
+        self._finish_compile(optimizer, settings, jit_compile=config["jit_compile"])
+
+    def _current_engine(self) -> Engine:
+        if self._engine is None:
+            self._engine = self.make_engine()
+        return self._engine
+
+    def _feed(self, x: Any, y: Any, batch_size: int | None, steps: int | None, shuffle: bool) -> Feed:
+        if batch_size is None:
+            batch_size = _SGD_BATCH_SIZE if self.settings.is_word2vec_sgd else _KERAS_BATCH_SIZE
+        return Feed(x, y, self.vocabulary, batch_size, steps, self.seed if shuffle else None)
+
+    def fit(
+        self,
+        x: Any = None,
+        y: Any = None,
+        batch_size: int | None = None,
+        epochs: int = 1,
+        verbose: Any = "auto",
+        callbacks: Any = None,
+        validation_split: float = 0.0,
+        validation_data: Any = None,
+        shuffle: bool = True,
+        *,
+        initial_epoch: int = 0,
+        steps_per_epoch: int | None = None,
+        validation_steps: int | None = None,
+        validation_batch_size: int | None = None,
+        validation_freq: Any = 1,
+        total_epochs: int | None = None,
+    ) -> keras.callbacks.History:
+        """Trains on `corpus.dataset()`, or on input ids `x` and target ids `y`, as Keras does.
+
+        The rate falls from its full value at epoch 0 to zero at the end of `total_epochs`, which
+        is `epochs` by default. So a second call starts the fall anew, unless `initial_epoch` says
+        that it carries on the first.
+        """
+        epochs = check_integer("epochs", epochs, 0)
+        check_integer("initial_epoch", initial_epoch, 0)
+        if total_epochs is not None:
+            check_integer("total_epochs", total_epochs, max(epochs, 1))
+        if check_number("validation_split", validation_split, 0, 1) and validation_data is None:
+            if y is None:
+                raise ValueError("validation_split needs arrays x and y. Pass validation_data.")
+            cut = int(len(y) * (1 - validation_split))
+            x, y, validation_data = x[:cut], y[:cut], (x[cut:], y[cut:])
+        feed = self._feed(x, y, batch_size, steps_per_epoch, shuffle)
+        run = Run(feed, None, (total_epochs or epochs) * feed.steps)
+        if validation_data is not None:
+            size = validation_batch_size or batch_size
+            run.validation = self._feed(validation_data, None, size, validation_steps, False)
+
+        begin_epoch = keras.callbacks.LambdaCallback(on_epoch_begin=lambda at, _: feed.begin(at))
+        if isinstance(callbacks, keras.callbacks.CallbackList):
+            callbacks = callbacks.callbacks
+        self._run = run
+        try:
+            return super().fit(
+                _tickets(feed),
+                batch_size=1,
+                epochs=epochs,
+                verbose=verbose,
+                callbacks=[begin_epoch, *keras.tree.flatten(callbacks or [])],
+                validation_data=run.validation and (_tickets(run.validation),),
+                shuffle=False,
+                initial_epoch=initial_epoch,
+                validation_freq=validation_freq,
+            )
+        finally:
+            self._run = None
+            self.forget_restored_epoch()
+
+    def evaluate(
+        self,
+        x: Any = None,
+        y: Any = None,
+        batch_size: int | None = None,
+        verbose: Any = "auto",
+        sample_weight: None = None,
+        steps: int | None = None,
+        callbacks: Any = None,
+        return_dict: bool = False,
+        **kwargs: Any,
+    ) -> Any:
+        """The mean loss of an example. Its random draws are fixed, so it is repeatable."""
+        if sample_weight is not None:
+            raise ValueError("sample_weight is not supported. Repeat the examples that weigh more.")
+        outer = self._run
+        if outer and outer.validation and self.is_validation_call(kwargs):
+            feed = outer.validation
+        else:
+            feed = self._feed(x, y, batch_size, steps, shuffle=False)
+        feed.begin(0)
+        self._run = Run(feed)
+        try:
+            logs = super().evaluate(
+                _tickets(feed), None, 1, verbose, callbacks=callbacks, return_dict=True, **kwargs
+            )
+        finally:
+            self._run = outer
+        return logs if return_dict else logs["loss"]
+
+    def make_train_function(self, force: bool = False) -> None:
+        self.train_function = self.step_function(lambda: self.train_step(self._next()), True)
+
+    def make_test_function(self, force: bool = False) -> None:
+        self.test_function = self.step_function(lambda: self.test_step(self._next()), False)
+
+    def _next(self) -> Any:
+        assert self._run is not None
+        return next(self._run.feed)
+
+    def _rate_shares(self) -> tuple[float, float]:
+        """The share of the base rate at the start and the end of the step that has just begun."""
+        run = self._run
+        if run is None or not self.settings.linear_decay:
+            return 1.0, 1.0
+        first, last = ((run.total_steps - run.feed.position + n) / run.total_steps for n in (1, 0))
+        return max(first, _LOWEST_RATE_SHARE), max(last, _LOWEST_RATE_SHARE)
+
+    def _stream(self, *key: int) -> int:
+        return int(np.random.SeedSequence([self.seed, *key]).generate_state(1, np.uint64)[0] >> 1)
+
+    def train_step(self, data: Any) -> Logs:
+        began = time.perf_counter()
+        batch = checked_batch(data, self.vocabulary)
+        rate = float(self.optimizer.learning_rate.numpy())
+        first, last = self._rate_shares()
+        seed = self._stream(0, int(self.optimizer.iterations.numpy()))
+        totals = self._current_engine().run(batch, Step(seed, rate * first, rate * last, True))
+        if self.settings.is_word2vec_sgd:
+            self.optimizer.iterations.assign_add(1)
+        self._loss_mean.update_state(*totals)
+        self._speed.update_state(batch.words, time.perf_counter() - began)
+        return {"loss": self._loss_mean.result(), "words_per_second": self._speed.result()}
+
+    def test_step(self, data: Any) -> Logs:
+        position = self._run.feed.position if self._run else 0
+        batch = checked_batch(data, self.vocabulary)
+        totals = self._current_engine().run(batch, Step(self._stream(1, position)))
+        self._loss_mean.update_state(*totals)
+        return {"loss": self._loss_mean.result()}
+
+    def train_on_batch(self, x: Any, y: Any = None, *, return_dict: bool = False) -> Any:
+        """One step at the full rate."""
+        self.reset_metrics()
+        logs = self.train_step(x if y is None else (x, y))
+        return logs if return_dict else logs["loss"]
+
+    def test_on_batch(self, x: Any, y: Any = None, *, return_dict: bool = False) -> Any:
+        """The mean loss of one batch."""
+        self.reset_metrics()
+        logs = self.test_step(x if y is None else (x, y))
+        return logs if return_dict else logs["loss"]
+
+
+def _tickets(feed: Feed) -> np.ndarray:
+    return np.zeros(feed.steps, np.float32)

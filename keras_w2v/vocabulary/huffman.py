@@ -1,0 +1,63 @@
+"""The Huffman tree, in a form whose paths are arithmetic and need no table."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from keras_w2v.vocabulary.counts import check_counts
+
+
+class HuffmanTree:
+    """A canonical Huffman tree over the words.
+
+    Each level lists its inner nodes first and its leaves after them, and the children of a level's
+    `i`-th inner node stand at places `2i` and `2i + 1` of the next. So the ancestor of word `w`
+    at level `d` is inner node `level_starts[d] + (places[w] >> (depths[w] - d))`, and the next
+    lower bit of `places[w]` is the turn taken there. Inner nodes are numbered from the root, 0.
+
+    Attributes:
+        depths: each word's code length, shape `(words,)`.
+        places: each word's place in its level, shape `(words,)`.
+        level_starts: the number of inner nodes above each level, shape `(max_depth + 1,)`.
+    """
+
+    def __init__(self, counts: ArrayLike) -> None:
+        self.depths = _code_lengths(check_counts(counts))
+        self.max_depth = int(self.depths.max())
+        leaves = np.bincount(self.depths)
+        inner = np.zeros(self.max_depth + 1, np.int64)
+        for level in reversed(range(self.max_depth)):
+            inner[level] = (inner[level + 1] + leaves[level + 1]) // 2
+        self.level_starts = (np.cumsum(inner) - inner).astype(np.int32)
+
+        by_depth = np.argsort(self.depths, kind="stable")
+        first_place = inner - (np.cumsum(leaves) - leaves)
+        self.places = np.empty_like(self.depths)
+        self.places[by_depth] = np.arange(len(by_depth)) + first_place[self.depths[by_depth]]
+
+    def path(self, word_id: int) -> tuple[list[int], list[int]]:
+        """The inner nodes from the root down to a word, and the turn (0 or 1) taken at each."""
+        depth, place = int(self.depths[word_id]), int(self.places[word_id])
+        nodes = [int(self.level_starts[d]) + (place >> (depth - d)) for d in range(depth)]
+        return nodes, [(place >> (depth - d - 1)) & 1 for d in range(depth)]
+
+
+def _code_lengths(counts: np.ndarray) -> np.ndarray:
+    """Huffman's algorithm, with all the merges that cannot affect one another made at once."""
+    # Of equal counts the later word is merged first, so an earlier word never has a longer code.
+    nodes = np.argsort(-counts, kind="stable")[::-1]
+    weights = counts[nodes]
+    rounds = []
+    next_node = len(counts)
+    while len(nodes) > 1:
+        light = np.searchsorted(weights, weights[0] + weights[1], side="right") // 2 * 2
+        parents = np.arange(next_node, next_node + light // 2)
+        next_node += len(parents)
+        rounds.append((nodes[:light], parents))
+        weights = np.concatenate([weights[light:], weights[:light:2] + weights[1:light:2]])
+        order = np.argsort(weights, kind="stable")
+        nodes, weights = np.concatenate([nodes[light:], parents])[order], weights[order]
+
+    depths = np.zeros(next_node, np.int32)
+    for children, parents in reversed(rounds):
+        depths[children] = np.repeat(depths[parents] + 1, 2)
+    return depths[: len(counts)].copy()
