@@ -1,5 +1,6 @@
 """The softmax as a walk down the Huffman tree."""
 
+import itertools
 from typing import Any
 
 import keras
@@ -45,13 +46,10 @@ class HierarchicalSoftmax(LogisticOutput):
     def log_probabilities(self, hidden: Tensor) -> Tensor:
         scores = self.scores(hidden, self.kernel)
         scores, outer = ops.reshape(scores, (-1, self.vocabulary_size - 1)), ops.shape(scores)[:-1]
-        starts = self.tree.level_starts.tolist()
         levels = [ops.zeros_like(scores[:, :1])]
-        for start, stop in zip(starts, starts[1:], strict=False):
+        for start, stop in itertools.pairwise(self.tree.level_starts.tolist()):
             parents, turns = levels[-1][:, : stop - start], scores[:, start:stop]
             children = [parents - ops.softplus(turns), parents - ops.softplus(-turns)]
             levels.append(ops.reshape(ops.stack(children, axis=-1), (-1, 2 * (stop - start))))
-        # Level d + 1 begins after the two children of every inner node above level d.
-        leaves = 2 * self.tree.level_starts[self.tree.depths - 1] + self.tree.places
-        words = ops.take(ops.concatenate(levels[1:], axis=1), leaves, axis=1)
+        words = ops.take(ops.concatenate(levels[1:], axis=1), self.tree.leaf_indices(), axis=1)
         return ops.reshape(words, (*outer, self.vocabulary_size))

@@ -1,7 +1,6 @@
 """Words, their vectors, and the questions that they answer."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """The Huffman tree, in a form whose paths are arithmetic and need no table."""
 
+import itertools
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -33,6 +35,23 @@ class HuffmanTree:
         first_place = inner - (np.cumsum(leaves) - leaves)
         self.places = np.empty_like(self.depths)
         self.places[by_depth] = np.arange(len(by_depth)) + first_place[self.depths[by_depth]]
+
+    def node_shares(self, word_shares: np.ndarray) -> np.ndarray:
+        """For each inner node, the sum of `word_shares` over the words below it."""
+        # In the order of all nodes after the root, inner node i has its children at 2i and 2i + 1.
+        children = np.zeros(2 * (len(self.depths) - 1))
+        children[self.leaf_indices()] = word_shares
+        shares = np.zeros(len(self.depths) - 1)
+        for start, stop in reversed(list(itertools.pairwise(self.level_starts.tolist()))):
+            shares[start:stop] = children[2 * start : 2 * stop].reshape(-1, 2).sum(axis=1)
+            if start:
+                above = 2 * self.level_starts[self.level_starts < start][-1]
+                children[above : above + stop - start] = shares[start:stop]
+        return shares
+
+    def leaf_indices(self) -> np.ndarray:
+        """Each word's index among all the nodes below the root, listed level by level."""
+        return 2 * self.level_starts[self.depths - 1] + self.places
 
     def path(self, word_id: int) -> tuple[list[int], list[int]]:
         """The inner nodes from the root down to a word, and the turn (0 or 1) taken at each."""

@@ -3,7 +3,6 @@
 import difflib
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -45,13 +44,10 @@ class WordIndex:
     def __init__(self, words: Iterable[Word], tokenizer: str) -> None:
         self.words = check_words(words)
         self.tokenizer = check_choice("tokenizer", tokenizer, TOKENIZERS)
+        self._rows = dict(zip(self.words, range(len(self.words)), strict=True))
         if len(self._rows) != len(self.words):
             word, times = Counter(self.words).most_common(1)[0]
             raise ValueError(f"The word {word!r} is listed {times} times. List each word once.")
-
-    @cached_property
-    def _rows(self) -> dict[Word, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @property
     def holds_integers(self) -> bool:
@@ -62,7 +58,7 @@ class WordIndex:
         """The word's row, or -1."""
         if not isinstance(word, str | Integral):
             return -1
-        row = self._rows.get(word, -1)  # type: ignore[arg-type]
+        row = self._rows.get(word, -1)
         if row < 0 and isinstance(word, str):
             return self._rows.get(normalize(word, self.tokenizer), -1)
         return row

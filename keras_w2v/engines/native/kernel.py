@@ -14,30 +14,31 @@ from typing import Any
 import numba
 from numba import float32, uint64
 
-from keras_w2v.engines.native import records
 from keras_w2v.engines.native.compiler import OPTIONS, address, at, helper
 from keras_w2v.engines.native.input_rows import enter, leave, slot_of
 from keras_w2v.engines.native.logistic import logistic
-from keras_w2v.engines.native.output_rows import (
-    MERGE_HITS,
-    MERGE_INTERVAL,
-    copy_hot_rows,
-    list_outputs,
-    merge_hot_rows,
-    prefetch_outputs,
-)
+from keras_w2v.engines.native.output_rows import list_of, list_outputs
 from keras_w2v.engines.native.planning import draw_noise, plan_windows
-from keras_w2v.engines.native.records import GROUP, PIECE, Job, Outputs, Weights, Windows, Workspace
+from keras_w2v.engines.native.records import (
+    GROUP,
+    LOOKAHEAD,
+    MARGIN,
+    NOISE_STRIDE,
+    PIECE,
+    Job,
+    Outputs,
+    Scales,
+    Windows,
+    Workspace,
+)
 from keras_w2v.engines.native.row_operations import claim, clear, gather, scatter, score, update
-
-
+from keras_w2v.engines.native.tables import TICK, Table, copy_hot_rows, merge_hot_rows
 
 
 @helper
-def _add_input(space: Workspace, index: int, value: int, change: int, first: int, count: int) -> None:
+def _add_input(space: Workspace, index: int, value: int, change: int, p: int) -> None:
     entry = uint64(index)
-    space.inputs[entry, 0], space.inputs[entry, 1] = value, change
-    space.inputs[entry, 2], space.inputs[entry, 3] = first, count
+    space.inputs[entry, 0], space.inputs[entry, 1], space.inputs[entry, 2] = value, change, list_of(p)
 
 
 @helper
@@ -46,23 +47,19 @@ def _window_weights(space: Workspace, p: int) -> int:
 
 
 @helper
-def _train_inputs(
-    dim: int, space: Workspace, count: int, in_twos: bool, rate: float, output_scale: float
-) -> float:
-    """Scores the listed inputs against their outputs and updates both. Returns the summed loss.
-
-    `in_twos` says that all inputs share their outputs, so that one pass over those serves two.
-    """
+def _train_inputs(dim: int, space: Workspace, count: int, rate: float, output_scale: float) -> float:
+    """Scores the listed inputs against their outputs and updates both. Returns the summed loss."""
     products, errors = address(space.products, 0), address(space.errors, 0)
+    space.inputs[uint64(count), 2] = -1
     loss = float32(0)
-    for updating in (False, True):
+    for updating in range(2 if rate else 1):
         index = pairs = 0
         while index < count:
             entry, following = uint64(index), uint64(index + 1)
-            value, change = space.inputs[entry, 0], space.inputs[entry, 1]
-            first, size = space.inputs[entry, 2], space.inputs[entry, 3]
-            rows, signs = address(space.output_rows, first), address(space.signs, first)
-            if in_twos and index + 1 < count:
+            value, change, listed = space.inputs[entry, 0], space.inputs[entry, 1], space.inputs[entry, 2]
+            rows, signs = address(space.output_rows, listed), address(space.signs, listed)
+            size = at(space.output_counts, listed)
+            if space.inputs[following, 2] == listed:  # one pass over the outputs serves two inputs
                 values = (value, space.inputs[following, 0])
                 changes = (change, space.inputs[following, 1])
                 if updating:
@@ -78,49 +75,34 @@ def _train_inputs(
                 index, pairs = index + 1, pairs + size
         if not updating:
             loss = logistic(products, pairs, rate, errors)
-            if rate == 0:
-                break
     return loss
 
 
 @helper
 def _train_group(
-    dim: int,
-    windows: Windows,
-    outputs: Outputs,
-    weights: Weights,
-    space: Workspace,
-    begin: int,
-    end: int,
-    rate: float,
+    dim: int, averaged: bool, space: Workspace, begin: int, end: int, rate: float, output_scale: float
 ) -> tuple[float, int]:
     """Trains the targets at positions `begin:end`. Returns the summed loss and the examples."""
-    inputs = listed = 0
+    inputs = 0
     for p in range(begin, end):
-        prefetch_outputs(dim, outputs, weights, space, p)
         first = at(space.firsts, p)
         context = at(space.lasts, p) - first
-        if context == 0:
-            continue
-        size = list_outputs(outputs, weights, space, p, listed, 1 if windows.averaged else context)
-        if windows.averaged:
+        if not averaged:
+            for q in range(first, first + context):
+                slot = slot_of(space, q + (q >= p))
+                _add_input(space, inputs, at(space.value_rows, slot), at(space.change_rows, slot), p)
+                inputs += 1
+        elif context:
             mean, change = address(space.means, p - begin), address(space.means, GROUP + p - begin)
             window = address(space.value_rows, slot_of(space, first))
             gather(dim, mean, window, _window_weights(space, p), context + 1, 1 / context)
             clear(dim, change)
-            _add_input(space, inputs, mean, change, listed, size)
+            _add_input(space, inputs, mean, change, p)
             inputs += 1
-        else:
-            for q in range(first, first + context):
-                slot = slot_of(space, q + (q >= p))
-                value, change = at(space.value_rows, slot), at(space.change_rows, slot)
-                _add_input(space, inputs, value, change, listed, size)
-                inputs += 1
-        listed += size
 
-    loss = _train_inputs(dim, space, inputs, not windows.averaged, rate, weights.output_scale)
+    loss = _train_inputs(dim, space, inputs, rate, output_scale)
 
-    if windows.averaged:
+    if averaged:
         # As in word2vec.c, each context word takes the whole error and not its 1/n share.
         for p in range(begin, end):
             first = at(space.firsts, p)
@@ -128,7 +110,7 @@ def _train_group(
             if context:
                 change = address(space.means, GROUP + p - begin)
                 window = address(space.change_rows, slot_of(space, first))
-                scatter(dim, change, window, _window_weights(space, p), context + 1, 1.0)
+                scatter(dim, change, window, _window_weights(space, p), context + 1)
     return loss, inputs
 
 
@@ -141,11 +123,17 @@ def compile_kernel(dim: int) -> Any:
     """
 
     def train(
-        job: Job, windows: Windows, outputs: Outputs, weights: Weights, space: Workspace
+        job: Job,
+        windows: Windows,
+        outputs: Outputs,
+        tables: tuple[Table, Table],
+        scales: Scales,
+        space: Workspace,
     ) -> tuple[float, int]:
-        loss, examples, rate = 0.0, 0, job.first_rate
-        step = GROUP if windows.averaged else 1
-        copy_hot_rows(dim, weights, space)
+        loss, examples, rate, positions = 0.0, 0, job.first_rate, 0
+        step = GROUP if windows.averaged else GROUP // 2
+        for table in tables:
+            copy_hot_rows(dim, table)
         while True:
             start = job.start + PIECE * claim(address(job.next_piece, 0))
             if start >= job.stop:
@@ -154,27 +142,31 @@ def compile_kernel(dim: int) -> Any:
             rate = job.first_rate + (job.last_rate - job.first_rate) * done
             begin, end, size = plan_windows(job, windows, space, start, min(start + PIECE, job.stop))
             if outputs.negatives:
-                extra = records.LOOKAHEAD + outputs.negatives * records.NOISE_STRIDE
-                draw_noise(job, outputs, space, start, end + extra)
+                draw_noise(job, outputs, space, start, end + MARGIN + outputs.negatives * NOISE_STRIDE)
 
-            entered = left = 0
+            entered, left, listed = 0, 0, begin
             for p in range(begin, end + step, step):
-                is_over = p >= end
-                while left < (entered if is_over else p - windows.before):
-                    leave(dim, weights, space, left)
+                while left < (entered if p >= end else p - windows.before):
+                    leave(dim, tables[0], scales.inputs, space, left)
                     left += 1
-                if is_over:
+                if p >= end:
                     break
                 while entered < min(p + step + windows.after, size):
-                    enter(dim, weights, space, entered)
+                    enter(dim, tables[0], space, entered)
                     entered += 1
+                while listed < p + step + LOOKAHEAD:
+                    list_outputs(dim, outputs, tables[1], space, listed)
+                    listed += 1
                 group_loss, group_examples = _train_group(
-                    dim, windows, outputs, weights, space, p, min(p + step, end), rate
+                    dim, windows.averaged, space, p, min(p + step, end), rate, scales.outputs
                 )
                 loss, examples = loss + group_loss, examples + group_examples
-                if (p - begin) % MERGE_INTERVAL == 0:
-                    merge_hot_rows(dim, weights, space, MERGE_HITS, rate, job.threads)
-        merge_hot_rows(dim, weights, space, 1, rate, job.threads)
+                positions += step
+                if positions % TICK == 0:
+                    merge_hot_rows(dim, tables[0], positions // TICK, False, rate, job.threads)
+                    merge_hot_rows(dim, tables[1], positions // TICK, False, rate, job.threads)
+        for table in tables:
+            merge_hot_rows(dim, table, positions // TICK + 1, True, rate, job.threads)
         return loss, examples
 
     # Numba's cache notices changes to this file alone, so the name stands for all the sources.

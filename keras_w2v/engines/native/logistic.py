@@ -58,7 +58,7 @@ def logistic(code: Code, products: Value, count: Value, rate: Value, errors: Val
     builder, zero, one = code.builder, code.constant(0), code.constant(1)
     lanes = ADDRESS(code.lanes)
     losses = code.variable(zero)
-    with code.loop(builder.udiv(builder.add(count, ADDRESS(code.lanes - 1)), lanes)) as index:
+    with code.loop(code.vectors_for(count)) as index:
         first = builder.mul(index, lanes)
         places = [code.whole(builder.add(first, ADDRESS(lane))) for lane in range(code.lanes)]
         z = _lane_sums(code, [code.load(products, place) for place in places])

@@ -6,7 +6,7 @@ Each draw is a hash of the seed and a position, so it does not matter which thre
 from numba import float32, int64, uint64
 
 from keras_w2v.engines.native.compiler import at, helper
-from keras_w2v.engines.native.records import LOOKAHEAD, Job, Outputs, Windows, Workspace
+from keras_w2v.engines.native.records import MARGIN, Job, Outputs, Windows, Workspace
 
 _SUBSAMPLING, _REACH, _NOISE = 0, 1, 2
 
@@ -62,7 +62,7 @@ def plan_windows(
         words[uint64(size)] = at(job.tokens, position)
         size += _survives(job, windows, position)
         position += 1
-    for index in range(size, size + 2 * LOOKAHEAD + 1):
+    for index in range(size, size + MARGIN):
         words[uint64(index)] = -1
 
     widest, edge = max(windows.before, windows.after), 0

@@ -7,10 +7,11 @@ import numpy as np
 from keras_w2v.engines.native.simd import MOST_LANES
 
 PIECE = 2048  # tokens that a thread claims at a time
-GROUP = 4  # averaged windows scored together, so that the processor overlaps their latencies
-HOT_ROWS = 256  # output rows, the most used, of which each thread keeps its own copy
+GROUP = 4  # positions scored together (half in skip-gram), so that their latencies overlap
 NOISE_STRIDE = 16  # positions between two uses of one noise word
-LOOKAHEAD = 8  # positions between the prefetch of a row and its use
+LOOKAHEAD = 4  # positions between the prefetch of a row and its use
+MARGIN = 2 * LOOKAHEAD + GROUP  # positions past a piece that are read for prefetching
+LISTS = 16  # of output rows: a power of two that covers a group and the lookahead
 
 
 class Windows(NamedTuple):
@@ -35,13 +36,11 @@ class Outputs(NamedTuple):
     alias: np.ndarray
 
 
-class Weights(NamedTuple):
-    """The two tables, and what scales each update (0 freezes)."""
+class Scales(NamedTuple):
+    """What multiplies each update. 0 freezes."""
 
-    inputs: np.ndarray
-    outputs: np.ndarray
-    input_scales: np.ndarray  # one for each word
-    output_scale: float
+    inputs: np.ndarray  # one for each word
+    outputs: float
 
 
 class Job(NamedTuple):
@@ -57,11 +56,16 @@ class Job(NamedTuple):
     next_piece: np.ndarray  # one int64 that all threads share
 
 
-def _aligned(*shape: int) -> np.ndarray:
-    size = int(np.prod(shape))
+def _padded(size: int) -> int:
+    return -(-size // MOST_LANES) * MOST_LANES
+
+
+def aligned_rows(count: int, dim: int) -> np.ndarray:
+    """Rows of zeros that each begin on a cache line."""
+    size = count * _padded(dim)
     spare = np.zeros(size + MOST_LANES, np.float32)
     skipped = -spare.ctypes.data % (4 * MOST_LANES) // 4
-    return spare[skipped : skipped + size].reshape(shape)
+    return spare[skipped : skipped + size].reshape(count, -1)
 
 
 def _row_addresses(rows: np.ndarray) -> np.ndarray:
@@ -82,43 +86,41 @@ class Workspace(NamedTuple):
     value_rows: np.ndarray
     change_rows: np.ndarray
     window_weights: np.ndarray  # ones, with a zero in the middle for the target itself
-    # The current group: its inputs, their output rows, and a product and error for each pair.
-    means: np.ndarray
-    inputs: np.ndarray  # (value row, change row, first output, outputs) for each
+    # The output rows of the positions near the current one.
     output_rows: np.ndarray
     signs: np.ndarray
+    output_counts: np.ndarray
+    # The current group: its inputs, and a product and an error for each (input, output) pair.
+    means: np.ndarray
+    inputs: np.ndarray  # (value row, change row, list of outputs) for each
     products: np.ndarray
     errors: np.ndarray
-    # The hot output rows: this thread's copy and the state last merged, and updates since then.
-    hot: np.ndarray
-    hot_hits: np.ndarray
 
     @classmethod
-    def allocate(cls, dim: int, reach: int, outputs: Outputs, output_table_rows: int) -> Self:
-        padded = -(-dim // MOST_LANES) * MOST_LANES
-        positions = PIECE + 2 * reach + 2 * LOOKAHEAD + 4
-        slots = 1 << (2 * reach + GROUP).bit_length()
-        ring = _aligned(2, slots, padded)
+    def allocate(cls, dim: int, windows: Windows, outputs: Outputs) -> Self:
+        reach = max(windows.before, windows.after)
+        positions = PIECE + 2 * reach + MARGIN + 2
+        values, changes = np.split(ring := aligned_rows(2 << (2 * reach + GROUP).bit_length(), dim), 2)
         window_weights = np.ones(2 * reach + 1, np.float32)
         window_weights[reach] = 0
-        inputs = max(GROUP, 2 * reach)
-        pairs = inputs * outputs.most + MOST_LANES
-        hot_rows = min(HOT_ROWS, output_table_rows)
+        signs = np.full((LISTS, _padded(outputs.most)), -1, np.float32)
+        signs[:, 0] = 1  # as negative sampling has them; the tree writes its own
+        inputs = GROUP if windows.averaged else GROUP // 2 * (windows.before + windows.after)
+        pairs = _padded(inputs * outputs.most)
         return cls(
             words=np.zeros(positions, np.int32),
             firsts=np.zeros(positions, np.int32),
             lasts=np.zeros(positions, np.int32),
             noise=np.zeros(positions + NOISE_STRIDE * outputs.negatives, np.int32),
             ring=ring,
-            value_rows=np.tile(_row_addresses(ring[0]), 2),
-            change_rows=np.tile(_row_addresses(ring[1]), 2),
+            value_rows=np.tile(_row_addresses(values), 2),
+            change_rows=np.tile(_row_addresses(changes), 2),
             window_weights=window_weights,
-            means=_aligned(2 * GROUP, padded),
-            inputs=np.zeros((inputs + 1, 4), np.int64),
-            output_rows=np.zeros(GROUP * outputs.most, np.int64),
-            signs=np.zeros(GROUP * outputs.most, np.float32),
-            products=_aligned(pairs, MOST_LANES),
-            errors=_aligned(pairs),
-            hot=_aligned(hot_rows, 2, padded),
-            hot_hits=np.zeros(hot_rows, np.int32),
+            output_rows=np.zeros(signs.shape, np.int64),
+            signs=signs,
+            output_counts=np.full(LISTS, outputs.most, np.int64),
+            means=aligned_rows(2 * GROUP, dim),
+            inputs=np.zeros((inputs + 1, 3), np.int64),
+            products=aligned_rows(pairs, MOST_LANES),
+            errors=aligned_rows(1, pairs),
         )

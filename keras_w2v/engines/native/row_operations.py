@@ -52,15 +52,13 @@ def gather(
 
 
 @emitted()
-def scatter(
-    code: Code, dim: int, source: Value, rows: Value, weights: Value, count: Value, scale: Value
-) -> None:
-    """rows[k] += scale * weights[k] * source."""
+def scatter(code: Code, dim: int, source: Value, rows: Value, weights: Value, count: Value) -> None:
+    """rows[k] += weights[k] * source."""
     for chunks in code.tiles(dim, code.registers - 3):
         values = [code.load(source, chunk) for chunk in chunks]
         with code.loop(count) as k:
             row = code.read(rows, k, ADDRESS)
-            weight = code.splat(code.builder.fmul(code.read(weights, k), scale))
+            weight = code.splat(code.read(weights, k))
             for chunk, value in zip(chunks, values, strict=True):
                 code.store(row, chunk, code.multiply_add(weight, value, code.load(row, chunk)))
 
@@ -82,6 +80,15 @@ def copy(code: Code, dim: int, target: Value, source: Value) -> None:
     for chunks in code.tiles(dim, 8):
         for chunk in chunks:
             code.store(target, chunk, code.load(source, chunk))
+
+
+@emitted()
+def add(code: Code, dim: int, target: Value, source: Value, scale: Value) -> None:
+    """target += scale * source."""
+    for chunks in code.tiles(dim, 8):
+        for chunk in chunks:
+            change, old = code.load(source, chunk), code.load(target, chunk)
+            code.store(target, chunk, code.multiply_add(code.splat(scale), change, old))
 
 
 def _pair(code: Code, output: Value, inputs: list[Value], which: int, first: Value) -> Value:

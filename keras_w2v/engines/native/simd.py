@@ -65,6 +65,10 @@ class Code:
         """The `index`-th full vector of an array."""
         return Chunk(self.builder.mul(index, ADDRESS(self.lanes)), self.lanes)
 
+    def vectors_for(self, count: Value) -> Value:
+        """How many vectors hold `count` elements."""
+        return self.builder.udiv(self.builder.add(count, ADDRESS(self.lanes - 1)), ADDRESS(self.lanes))
+
     def shuffle(self, first: Value, second: Value, picks: list[int]) -> Value:
         return self.builder.shuffle_vector(first, second, ir.VectorType(INT, len(picks))(picks))
 
