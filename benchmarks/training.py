@@ -89,7 +89,9 @@ def main():
         for _ in range(options.repeats):
             for train, results in runs.items():
                 results.append(in_new_process(measure, train, options, mode))
-        ours, theirs = ([*map(statistics.median, zip(*each, strict=True))] for each in runs.values())
+        ours, theirs = (
+            [*map(statistics.median, zip(*each, strict=True))] for each in runs.values()
+        )
         both = [f"{mine:.1f} / {other:.1f}" for mine, other in zip(ours, theirs, strict=True)]
         ratio = f"{theirs[1] / ours[1]:.1f}x ({TARGETS[mode.split('-')[0]]}x)"
         print_row(mode, both[0], both[1], ratio, both[2], f"{ours[3]:.0f} / {theirs[3]:.0f}")

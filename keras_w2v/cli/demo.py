@@ -30,7 +30,9 @@ def demo(epochs: int) -> None:
     vectors = model.word_vectors()
     click.echo("\nNeighbours")
     for word in _WORDS:
-        click.echo(f"  {word:8} {', '.join(str(near) for near, _ in vectors.most_similar(word, 6))}")
+        click.echo(
+            f"  {word:8} {', '.join(str(near) for near, _ in vectors.most_similar(word, 6))}"
+        )
     click.echo("\nAnalogies")
     for a, b, c in _ANALOGIES:
         click.echo(f"  {a} is to {b} as {c} is to {vectors.analogy(a, b, c, k=1)[0][0]}")

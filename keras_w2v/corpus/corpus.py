@@ -75,7 +75,9 @@ class Corpus:
                 "has not been used up."
             )
         if vocabulary is None:
-            spelling = tokenizer if draft.is_all_text and isinstance(tokenizer, str) else "whitespace"
+            spelling = (
+                tokenizer if draft.is_all_text and isinstance(tokenizer, str) else "whitespace"
+            )
             vocabulary = choose_vocabulary(
                 draft.words, draft.counts, min_count, max_vocabulary, spelling
             )

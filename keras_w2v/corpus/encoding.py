@@ -77,7 +77,9 @@ def choose_vocabulary(
             f"With min_count={min_count} the vocabulary is the one word {words[kept[0]]!r:.60}, and "
             "training needs at least two words. Lower min_count or supply more varied text."
         )
-    chosen = Vocabulary([words[index] for index in kept.tolist()], counts[kept], tokenizer=tokenizer)
+    chosen = Vocabulary(
+        [words[index] for index in kept.tolist()], counts[kept], tokenizer=tokenizer
+    )
     if most is None or most >= len(chosen):
         return chosen
     return Vocabulary(chosen.words[:most], chosen.counts[:most], tokenizer=tokenizer)

@@ -76,7 +76,10 @@ def _number_sentences(chunk: Sentences) -> Numbered:
     if isinstance(tokens, list):
         rows: dict[Any, int] = dict.fromkeys(tokens, 0)
         rows.update(zip(rows, range(len(rows)), strict=True))
-        words, indices = list(rows), np.fromiter(map(rows.__getitem__, tokens), np.int32, len(tokens))
+        words, indices = (
+            list(rows),
+            np.fromiter(map(rows.__getitem__, tokens), np.int32, len(tokens)),
+        )
     else:
         encoded = tokens.dictionary_encode(null_encoding="encode")
         words, indices = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()

@@ -49,7 +49,11 @@ class AnalogyResult:
     def _totals(self) -> list[Section]:
         syntactic = [section for section in self.sections if section.name.startswith("gram")]
         semantic = [section for section in self.sections if section not in syntactic]
-        return [_sum("semantic", semantic), _sum("syntactic", syntactic), _sum("total", self.sections)]
+        return [
+            _sum("semantic", semantic),
+            _sum("syntactic", syntactic),
+            _sum("total", self.sections),
+        ]
 
     @property
     def semantic(self) -> float:
@@ -124,7 +128,10 @@ def score_questions(
     cuts = np.cumsum([len(section) for section in questions.values()])[:-1]
     parts = zip(questions, np.split(is_correct, cuts), np.split(is_asked, cuts), strict=True)
     return AnalogyResult(
-        [Section(name, int(right.sum()), int(asked.sum()), len(asked)) for name, right, asked in parts]
+        [
+            Section(name, int(right.sum()), int(asked.sum()), len(asked))
+            for name, right, asked in parts
+        ]
     )
 
 
@@ -132,7 +139,9 @@ def _answer(vectors: WordVectors, rows: CaselessRows, asked: np.ndarray, method:
     spellings = defaultdict(list)
     for row, leader in enumerate(rows.leaders):
         spellings[leader].append(row)
-    excluded = [[row for word in question for row in spellings[word]] for question in asked.tolist()]
+    excluded = [
+        [row for word in question for row in spellings[word]] for question in asked.tolist()
+    ]
 
     def score(some: slice, candidates: slice) -> np.ndarray:
         # The questions share a few hundred words, so their cosines are worked out once.
@@ -140,7 +149,9 @@ def _answer(vectors: WordVectors, rows: CaselessRows, asked: np.ndarray, method:
         cosines = vectors.cosines(unit(vectors.matrix[words]), candidates)
         scores = np.empty((len(places), cosines.shape[1]), np.float32)
         for start in range(0, len(scores), 32):  # few enough rows to stay in the cache
-            scores[start : start + 32] = combine_cosines(*cosines[places[start : start + 32].T], method)
+            scores[start : start + 32] = combine_cosines(
+                *cosines[places[start : start + 32].T], method
+            )
         return scores
 
     answers, scores = best_rows(score, rows.size, excluded, k=1)

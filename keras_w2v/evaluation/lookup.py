@@ -15,14 +15,17 @@ class CaselessRows:
 
     def __init__(self, vectors: WordVectors, max_vocabulary: int | None) -> None:
         if not isinstance(vectors, WordVectors):
-            raise TypeError(f"vectors={vectors!r:.60} is no WordVectors. Pass model.word_vectors().")
+            raise TypeError(
+                f"vectors={vectors!r:.60} is no WordVectors. Pass model.word_vectors()."
+            )
         if max_vocabulary is not None:
             check_integer("max_vocabulary", max_vocabulary)
         words = vectors.words[:max_vocabulary]
         self.size = len(words)
         self._rows: dict[str, int] = {}
         self.leaders = [
-            self._rows.setdefault(normalize(str(word), "words"), row) for row, word in enumerate(words)
+            self._rows.setdefault(normalize(str(word), "words"), row)
+            for row, word in enumerate(words)
         ]
 
     def find(self, word: str) -> int:

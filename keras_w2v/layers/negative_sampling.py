@@ -60,5 +60,9 @@ class NegativeSampling(LogisticOutput):
         return ops.log_softmax(self.scores(hidden, self.kernel) + log_noise)
 
     def get_config(self) -> dict[str, Any]:
-        own = {"negatives": self.negatives, "noise_exponent": self.noise_exponent, "seed": self.seed}
+        own = {
+            "negatives": self.negatives,
+            "noise_exponent": self.noise_exponent,
+            "seed": self.seed,
+        }
         return {**super().get_config(), **own}

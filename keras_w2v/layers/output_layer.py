@@ -40,7 +40,11 @@ class OutputLayer(keras.layers.Layer):
         return values, ids
 
     def call(
-        self, hidden: Tensor, targets: Tensor, hidden_mask: Tensor = None, targets_mask: Tensor = None
+        self,
+        hidden: Tensor,
+        targets: Tensor,
+        hidden_mask: Tensor = None,
+        targets_mask: Tensor = None,
     ) -> Tensor:
         targets = as_ids("targets", targets, self.vocabulary_size)
         if len(targets.shape) == len(hidden.shape) and targets.shape[-1] == 1:

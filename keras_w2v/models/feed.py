@@ -108,7 +108,9 @@ class Feed:
         elif isinstance(self._source, Iterator):
             length = -1
         else:
-            raise TypeError(f"Cannot train on x of type {type(self._source).__name__}. {_WHAT_TO_PASS}")
+            raise TypeError(
+                f"Cannot train on x of type {type(self._source).__name__}. {_WHAT_TO_PASS}"
+            )
         if length < 0 and must_know:
             raise ValueError("The data has no known end. Say how much to use with steps_per_epoch.")
         return max(length, 0)

@@ -76,7 +76,7 @@ class Trainer(EagerStepModel):
         learning_rate: float | None = None,
         engine: str = "auto",
         threads: int | None = None,
-        linear_decay: bool | None = None,
+        linear_decay: bool = True,
         **kwargs: Any,
     ) -> None:
         """Chooses how to train. A new model is compiled already, with these defaults.
@@ -87,7 +87,7 @@ class Trainer(EagerStepModel):
             learning_rate: the starting rate. By default the optimizer's, or a tuned one.
             engine: `"native"`, `"graph"` or `"auto"`.
             threads: for the native engine. By default all cores; 1 gives repeatable results.
-            linear_decay: let the rate fall to zero over `fit`. By default for word2vec's SGD only.
+            linear_decay: let the rate of word2vec's SGD fall to zero over `fit`.
             **kwargs: Keras's own, such as `jit_compile` and `run_eagerly`.
         """
         if loss is not None or kwargs.get("metrics") or kwargs.get("weighted_metrics"):
@@ -99,7 +99,7 @@ class Trainer(EagerStepModel):
             check_choice("engine", engine, ("auto", "native", "graph")),
             None if threads is None else check_integer("threads", threads, 1, 1024),
             is_word2vec_sgd=optimizer is None,
-            linear_decay=optimizer is None if linear_decay is None else bool(linear_decay),
+            linear_decay=bool(linear_decay),
         )
         if learning_rate is not None:
             learning_rate = check_number("learning_rate", learning_rate)
@@ -138,7 +138,9 @@ class Trainer(EagerStepModel):
             self._engine = self.make_engine()
         return self._engine
 
-    def _feed(self, x: Any, y: Any, batch_size: int | None, steps: int | None, shuffle: bool) -> Feed:
+    def _feed(
+        self, x: Any, y: Any, batch_size: int | None, steps: int | None, shuffle: bool
+    ) -> Feed:
         if batch_size is None:
             batch_size = _SGD_BATCH_SIZE if self.settings.is_word2vec_sgd else _KERAS_BATCH_SIZE
         return Feed(x, y, self.vocabulary, batch_size, steps, self.seed if shuffle else None)

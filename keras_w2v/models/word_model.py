@@ -46,7 +46,9 @@ class WordModel(Trainer):
         **kwargs: Any,
     ) -> None:
         if not isinstance(vocabulary, Vocabulary):
-            raise TypeError(f"vocabulary={vocabulary!r:.60} is no Vocabulary. Pass corpus.vocabulary.")
+            raise TypeError(
+                f"vocabulary={vocabulary!r:.60} is no Vocabulary. Pass corpus.vocabulary."
+            )
         super().__init__(**kwargs)
         self.vocabulary = vocabulary
         self.embedding_dim = check_integer("embedding_dim", embedding_dim, 1, MOST_DIMENSIONS)
@@ -66,10 +68,15 @@ class WordModel(Trainer):
                     f"{len(counts)}. Make the layer from this vocabulary."
                 )
             return choice
-        shared = {"dtype": self.dtype_policy, "name": check_choice("output_layer", choice, OUTPUT_LAYERS)}
+        shared = {
+            "dtype": self.dtype_policy,
+            "name": check_choice("output_layer", choice, OUTPUT_LAYERS),
+        }
         if choice == "negative_sampling":
             exponent, seed = self.noise_exponent, self.seed % 2**31
-            return NegativeSampling(counts, self.negatives, noise_exponent=exponent, seed=seed, **shared)
+            return NegativeSampling(
+                counts, self.negatives, noise_exponent=exponent, seed=seed, **shared
+            )
         if choice == "softmax":
             return FullSoftmax(len(counts), **shared)
         return HierarchicalSoftmax(counts, **shared)
@@ -90,7 +97,9 @@ class WordModel(Trainer):
     def finish(self, hidden_dim: int) -> None:
         """Makes the last weights and compiles, so that a new model is ready to train or save."""
         if not self.output_layer.built:
-            self.output_layer(keras.KerasTensor((None, hidden_dim)), keras.KerasTensor((None,), "int32"))
+            self.output_layer(
+                keras.KerasTensor((None, hidden_dim)), keras.KerasTensor((None,), "int32")
+            )
         self.built = True
         self.compile()
 
@@ -103,14 +112,20 @@ class WordModel(Trainer):
         """The model's input for one context."""
         return ids
 
-    def predict_words(self, context: Word | Iterable[Word], k: int = 10) -> list[tuple[Word, float]]:
+    def predict_words(
+        self, context: Word | Iterable[Word], k: int = 10
+    ) -> list[tuple[Word, float]]:
         """The `k` likeliest words given the words of `context`, as `[(word, probability), ...]`."""
         k = min(check_integer("k", k), len(self.vocabulary))
-        ids = self.vocabulary.encode([context] if isinstance(context, str | int | np.integer) else context)
+        ids = self.vocabulary.encode(
+            [context] if isinstance(context, str | int | np.integer) else context
+        )
         if not len(ids):
             raise ValueError("context is empty. Pass at least one word.")
         hidden = self(self.context_ids(ids)[None])
-        scores, best = (ops.convert_to_numpy(part)[0] for part in self.output_layer.top_k(hidden, k))
+        scores, best = (
+            ops.convert_to_numpy(part)[0] for part in self.output_layer.top_k(hidden, k)
+        )
         return list(zip(self.vocabulary.decode(best), np.exp(scores).tolist(), strict=True))
 
     def save(self, filepath: PathLike, overwrite: bool = True, **kwargs: Any) -> None:

@@ -82,7 +82,9 @@ class WordVectors(WordIndex):
         if isinstance(terms, str | np.ndarray) or not isinstance(terms, Iterable):
             return [terms]
         listed = list(terms)
-        return [np.array(listed)] if listed and isinstance(listed[0], float | np.floating) else listed
+        return (
+            [np.array(listed)] if listed and isinstance(listed[0], float | np.floating) else listed
+        )
 
     def _limit(self, max_vocabulary: int | None) -> int:
         if max_vocabulary is None:
@@ -116,7 +118,9 @@ class WordVectors(WordIndex):
             direction += sum(map(self._direction, positive)) - sum(map(self._direction, negative))
         directions = unit(directions)
         asked = [positive + negative for positive, negative in queries]
-        return self._search(lambda some, rows: self.cosines(directions[some], rows), asked, k, max_vocabulary)
+        return self._search(
+            lambda some, rows: self.cosines(directions[some], rows), asked, k, max_vocabulary
+        )
 
     def most_similar(
         self,

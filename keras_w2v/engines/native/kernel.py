@@ -7,7 +7,6 @@ or the target and its noise words. Nothing here checks bounds: the engine has do
 
 import functools
 import hashlib
-
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +37,11 @@ from keras_w2v.engines.native.tables import TICK, Table, copy_hot_rows, merge_ho
 @helper
 def _add_input(space: Workspace, index: int, value: int, change: int, p: int) -> None:
     entry = uint64(index)
-    space.inputs[entry, 0], space.inputs[entry, 1], space.inputs[entry, 2] = value, change, list_of(p)
+    space.inputs[entry, 0], space.inputs[entry, 1], space.inputs[entry, 2] = (
+        value,
+        change,
+        list_of(p),
+    )
 
 
 @helper
@@ -47,7 +50,9 @@ def _window_weights(space: Workspace, p: int) -> int:
 
 
 @helper
-def _train_inputs(dim: int, space: Workspace, count: int, rate: float, output_scale: float) -> float:
+def _train_inputs(
+    dim: int, space: Workspace, count: int, rate: float, output_scale: float
+) -> float:
     """Scores the listed inputs against their outputs and updates both. Returns the summed loss."""
     products, errors = address(space.products, 0), address(space.errors, 0)
     space.inputs[uint64(count), 2] = -1
@@ -56,7 +61,11 @@ def _train_inputs(dim: int, space: Workspace, count: int, rate: float, output_sc
         index = pairs = 0
         while index < count:
             entry, following = uint64(index), uint64(index + 1)
-            value, change, listed = space.inputs[entry, 0], space.inputs[entry, 1], space.inputs[entry, 2]
+            value, change, listed = (
+                space.inputs[entry, 0],
+                space.inputs[entry, 1],
+                space.inputs[entry, 2],
+            )
             rows, signs = address(space.output_rows, listed), address(space.signs, listed)
             size = at(space.output_counts, listed)
             if space.inputs[following, 2] == listed:  # one pass over the outputs serves two inputs
@@ -80,7 +89,13 @@ def _train_inputs(dim: int, space: Workspace, count: int, rate: float, output_sc
 
 @helper
 def _train_group(
-    dim: int, averaged: bool, space: Workspace, begin: int, end: int, rate: float, output_scale: float
+    dim: int,
+    averaged: bool,
+    space: Workspace,
+    begin: int,
+    end: int,
+    rate: float,
+    output_scale: float,
 ) -> tuple[float, int]:
     """Trains the targets at positions `begin:end`. Returns the summed loss and the examples."""
     inputs = 0
@@ -90,7 +105,9 @@ def _train_group(
         if not averaged:
             for q in range(first, first + context):
                 slot = slot_of(space, q + (q >= p))
-                _add_input(space, inputs, at(space.value_rows, slot), at(space.change_rows, slot), p)
+                _add_input(
+                    space, inputs, at(space.value_rows, slot), at(space.change_rows, slot), p
+                )
                 inputs += 1
         elif context:
             mean, change = address(space.means, p - begin), address(space.means, GROUP + p - begin)
@@ -140,9 +157,13 @@ def compile_kernel(dim: int) -> Any:
                 break
             done = (start - job.start) / (job.stop - job.start)
             rate = job.first_rate + (job.last_rate - job.first_rate) * done
-            begin, end, size = plan_windows(job, windows, space, start, min(start + PIECE, job.stop))
+            begin, end, size = plan_windows(
+                job, windows, space, start, min(start + PIECE, job.stop)
+            )
             if outputs.negatives:
-                draw_noise(job, outputs, space, start, end + MARGIN + outputs.negatives * NOISE_STRIDE)
+                draw_noise(
+                    job, outputs, space, start, end + MARGIN + outputs.negatives * NOISE_STRIDE
+                )
 
             entered, left, listed = 0, 0, begin
             for p in range(begin, end + step, step):

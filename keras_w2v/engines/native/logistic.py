@@ -68,7 +68,9 @@ def logistic(code: Code, products: Value, count: Value, rate: Value, errors: Val
         error = builder.fdiv(builder.select(is_right, small, one), builder.fadd(one, small))
         code.store(errors, code.whole(index), builder.fmul(error, code.splat(rate)))
 
-        log1p = builder.fmul(small, _evaluate(code, _fit(lambda x: np.log1p(x) / x, 7, 0, 1), small))
+        log1p = builder.fmul(
+            small, _evaluate(code, _fit(lambda x: np.log1p(x) / x, 7, 0, 1), small)
+        )
         loss = builder.fsub(log1p, builder.select(is_right, zero, z))
         remaining = code.splat(builder.trunc(builder.sub(count, first), INT))
         is_real = builder.icmp_signed("<", code.integers(list(range(code.lanes))), remaining)

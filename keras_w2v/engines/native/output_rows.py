@@ -77,7 +77,9 @@ def list_outputs(dim: int, outputs: Outputs, table: Table, space: Workspace, p: 
     hot = (address(table.hot.rows, 0), table.hot.rows.strides[0], len(table.hot.rows))
     shared = (address(table.shared, 0), table.shared.strides[0])
     rows, signs = address(space.output_rows, int64(entry)), address(space.signs, int64(entry))
-    _list_path(depth, place, address(outputs.level_starts, 0), outputs.most, hot, shared, rows, signs)
+    _list_path(
+        depth, place, address(outputs.level_starts, 0), outputs.most, hot, shared, rows, signs
+    )
     space.output_counts[entry] = depth
     for level in range(_CACHED_LEVELS, depth):
         prefetch(dim, space.output_rows[entry, uint64(level)])

@@ -100,7 +100,9 @@ class Workspace(NamedTuple):
     def allocate(cls, dim: int, windows: Windows, outputs: Outputs) -> Self:
         reach = max(windows.before, windows.after)
         positions = PIECE + 2 * reach + MARGIN + 2
-        values, changes = np.split(ring := aligned_rows(2 << (2 * reach + GROUP).bit_length(), dim), 2)
+        values, changes = np.split(
+            ring := aligned_rows(2 << (2 * reach + GROUP).bit_length(), dim), 2
+        )
         window_weights = np.ones(2 * reach + 1, np.float32)
         window_weights[reach] = 0
         signs = np.full((LISTS, _padded(outputs.most)), -1, np.float32)

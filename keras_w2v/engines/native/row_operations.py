@@ -25,7 +25,9 @@ def prefetch(code: Code, dim: int, row: Value) -> None:
 @emitted(types.int64)
 def claim(code: Code, counter: Value) -> Value:
     """Returns an int64 counter's value and adds one to it, atomically."""
-    return code.builder.atomic_rmw("add", code.pointer(counter, 0, ADDRESS), ADDRESS(1), "monotonic")
+    return code.builder.atomic_rmw(
+        "add", code.pointer(counter, 0, ADDRESS), ADDRESS(1), "monotonic"
+    )
 
 
 @emitted()
@@ -48,7 +50,9 @@ def gather(
             for chunk, total in zip(chunks, totals, strict=True):
                 code.accumulate(total, weight, code.load(row, chunk))
         for chunk, total in zip(chunks, totals, strict=True):
-            code.store(target, chunk, code.builder.fmul(code.builder.load(total), code.splat(scale)))
+            code.store(
+                target, chunk, code.builder.fmul(code.builder.load(total), code.splat(scale))
+            )
 
 
 @emitted()
@@ -123,7 +127,9 @@ def score(
                     total = code.multiply_add(value, other, total)
                 place = code.whole(_pair(code, k, inputs, which, first))
                 total = code.builder.fmul(total, sign)
-                code.store(products, place, _add_earlier(code, total, products, place, chunks, tile))
+                code.store(
+                    products, place, _add_earlier(code, total, products, place, chunks, tile)
+                )
 
 
 def _add_earlier(

@@ -67,7 +67,9 @@ class Code:
 
     def vectors_for(self, count: Value) -> Value:
         """How many vectors hold `count` elements."""
-        return self.builder.udiv(self.builder.add(count, ADDRESS(self.lanes - 1)), ADDRESS(self.lanes))
+        return self.builder.udiv(
+            self.builder.add(count, ADDRESS(self.lanes - 1)), ADDRESS(self.lanes)
+        )
 
     def shuffle(self, first: Value, second: Value, picks: list[int]) -> Value:
         return self.builder.shuffle_vector(first, second, ir.VectorType(INT, len(picks))(picks))

@@ -62,7 +62,9 @@ def copy_hot_rows(dim: int, table: Table) -> None:
 
 
 @helper
-def merge_hot_rows(dim: int, table: Table, tick: int, is_last: bool, rate: float, threads: int) -> None:
+def merge_hot_rows(
+    dim: int, table: Table, tick: int, is_last: bool, rate: float, threads: int
+) -> None:
     """Adds this thread's changes to the shared rows that are due, or at the end to all.
 
     Threads that each move a row all the way to its optimum would overshoot together, so the
@@ -75,4 +77,6 @@ def merge_hot_rows(dim: int, table: Table, tick: int, is_last: bool, rate: float
             break
         hits = at(hot.hits, row) * (((tick - 1) & (period - 1)) + 1)
         scale = float32(min(1.0, max(1 / threads, _TRAVEL / (rate * threads * hits + 1e-9))))
-        merge(dim, address(table.shared, row), address(hot.rows, row), address(hot.bases, row), scale)
+        merge(
+            dim, address(table.shared, row), address(hot.rows, row), address(hot.bases, row), scale
+        )
