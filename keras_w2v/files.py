@@ -1,6 +1,7 @@
 """Opening files: text in any compression, and writes that land whole or not at all."""
 
 import codecs
+import glob
 import io
 import lzma
 import os
@@ -18,6 +19,7 @@ from xopen import xopen
 
 PathLike = str | os.PathLike[str]
 COMPRESSIONS = (".gz", ".bz2", ".xz")
+_READ_SIZE = 1 << 22
 DAMAGED = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
@@ -39,12 +41,22 @@ def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
             raise ValueError(f"{path} is cut off or damaged ({error}). Copy it again.") from error
 
 
-def decode(stream: IO[bytes], name: PathLike, encoding: str, size: int = 1 << 22) -> Iterator[str]:
-    """Yields a stream's text in chunks. A byte-order mark overrides `encoding`."""
-    fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
-    decoder = webencodings.IncrementalDecoder(fallback, errors="strict")
+def check_encoding(encoding: str) -> str:
+    """Returns `encoding`, if Python knows it."""
     try:
-        while data := stream.read(size):
+        return codecs.lookup(encoding).name
+    except LookupError:
+        raise ValueError(f"encoding={encoding!r} is not known. Try 'cp1252'.") from None
+
+
+def decode(
+    stream: IO[bytes], name: PathLike, encoding: str, errors: str = "strict"
+) -> Iterator[str]:
+    """Yields a stream's text in chunks, with \\n line ends. A byte-order mark overrides `encoding`."""
+    fallback = webencodings.Encoding(encoding, codecs.lookup(check_encoding(encoding)))
+    decoder = io.IncrementalNewlineDecoder(webencodings.IncrementalDecoder(fallback, errors), True)
+    try:
+        while data := stream.read(_READ_SIZE):
             yield decoder.decode(data)
         yield decoder.decode(b"", final=True)
     except UnicodeError as error:
@@ -57,8 +69,7 @@ def decode(stream: IO[bytes], name: PathLike, encoding: str, size: int = 1 << 22
 def read_lines(path: PathLike, encoding: str = "utf-8") -> list[str]:
     """The lines of a small text file, whichever line ends it uses."""
     with open_bytes(path) as stream:
-        text = "".join(decode(stream, path, encoding))
-    return io.StringIO(text, newline=None).read().split("\n")
+        return "".join(decode(stream, path, encoding)).split("\n")
 
 
 def check_writable(path: PathLike) -> None:
@@ -71,13 +82,24 @@ def check_writable(path: PathLike) -> None:
         raise PermissionError(f"Cannot write {path}: {folder} is not a writable folder.")
 
 
+def draft_beside(path: Path) -> Path:
+    """An unused hidden name in the same folder, with the same extensions."""
+    return path.with_name(f".draft-{secrets.token_hex(4)}.{path.name}")
+
+
+def remove_drafts(path: Path) -> None:
+    """Removes what killed writers of `path` have left behind."""
+    for draft in path.parent.glob(f".draft-????????.{glob.escape(path.name)}"):
+        draft.unlink()
+
+
 @contextmanager
 def atomic_path(path: PathLike) -> Iterator[Path]:
     """Gives a draft path, with the same extensions, that replaces `path` once written in full."""
     check_writable(path)
     target = Path(path).resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{secrets.token_hex(4)}.{Path(path).name}")
+    draft = draft_beside(target.with_name(Path(path).name))
     try:
         yield draft
         with draft.open("rb+") as written:
@@ -87,3 +109,10 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def create_bytes(path: PathLike) -> Iterator[IO[bytes]]:
+    """Writes a file atomically, compressed if its extension says so."""
+    with atomic_path(path) as draft, xopen(draft, "wb", threads=0) as stream:
+        yield stream

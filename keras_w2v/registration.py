@@ -7,8 +7,14 @@ import wrapt
 
 PACKAGE = "keras_w2v"
 _CLASSES = {
-    "layers": ["ContextEmbedding", "FullSoftmax", "HierarchicalSoftmax", "NegativeSampling"],
-    "models": ["CBOW", "SkipGram"],
+    "layers": [
+        "ContextEmbedding",
+        "FullSoftmax",
+        "HierarchicalSoftmax",
+        "NegativeSampling",
+        "SubwordEmbedding",
+    ],
+    "models": ["CBOW", "SkipGram", "NNLM", "RNNLM"],
 }
 
 

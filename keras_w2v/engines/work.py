@@ -48,6 +48,9 @@ class Step(NamedTuple):
     first_rate: float = 0.0
     last_rate: float = 0.0
     training: bool = False
+    batch_size: int | None = None  # positions in one update of the graph engine
+    begins_epoch: bool = True
+    ends_epoch: bool = True
 
 
 class Totals(NamedTuple):

@@ -42,7 +42,7 @@ def _sum(name: str, sections: Iterable[Section]) -> Section:
 
 @dataclass(frozen=True, repr=False)
 class AnalogyResult:
-    """Shares from 0 to 1. Sections whose name begins with "gram" are syntactic. Prints as a table."""
+    """Shares from 0 to 1. Sections named "gram..." are syntactic. Prints as a table."""
 
     sections: list[Section]
 
@@ -85,7 +85,8 @@ class AnalogyResult:
         for row in rows:
             accuracy = f"{row.accuracy:.1%}" if row.asked else "-"
             lines.append(
-                f"{row.name:{width}}  {accuracy:>8}  {row.correct:7,}  {row.asked:7,}  {row.coverage:8.1%}"
+                f"{row.name:{width}}  {accuracy:>8}  {row.correct:7,}  "
+                f"{row.asked:7,}  {row.coverage:8.1%}"
             )
         return "\n".join(lines)
 
@@ -150,7 +151,7 @@ def _answer(vectors: WordVectors, rows: CaselessRows, asked: np.ndarray, method:
         scores = np.empty((len(places), cosines.shape[1]), np.float32)
         for start in range(0, len(scores), 32):  # few enough rows to stay in the cache
             scores[start : start + 32] = combine_cosines(
-                *cosines[places[start : start + 32].T], method
+                cosines[places[start : start + 32].T], method
             )
         return scores
 

@@ -1,12 +1,12 @@
 """Finding a test set's words among the vectors."""
 
 from keras_w2v.arguments import check_integer
-from keras_w2v.vectors import WordVectors
+from keras_w2v.vectors.word_vectors import WordVectors, check_vectors
 from keras_w2v.vocabulary.tokenizer import normalize
 
 
 class CaselessRows:
-    """Ignores case, as published scores do. Of "Paris" and "paris" the more frequent stands for both.
+    """Ignores case, as published scores do. Of "Paris" and "paris" the first stands for both.
 
     Attributes:
         size: how many words, from the top, take part.
@@ -14,10 +14,7 @@ class CaselessRows:
     """
 
     def __init__(self, vectors: WordVectors, max_vocabulary: int | None) -> None:
-        if not isinstance(vectors, WordVectors):
-            raise TypeError(
-                f"vectors={vectors!r:.60} is no WordVectors. Pass model.word_vectors()."
-            )
+        check_vectors(vectors)
         if max_vocabulary is not None:
             check_integer("max_vocabulary", max_vocabulary)
         words = vectors.words[:max_vocabulary]

@@ -6,6 +6,7 @@ from keras_w2v.layers.hierarchical_softmax import HierarchicalSoftmax
 from keras_w2v.layers.logistic_output import LogisticOutput
 from keras_w2v.layers.negative_sampling import NegativeSampling
 from keras_w2v.layers.output_layer import OutputLayer
+from keras_w2v.layers.subword_embedding import SubwordEmbedding
 
 __all__ = [
     "ContextEmbedding",
@@ -14,4 +15,5 @@ __all__ = [
     "LogisticOutput",
     "NegativeSampling",
     "OutputLayer",
+    "SubwordEmbedding",
 ]

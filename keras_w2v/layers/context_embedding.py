@@ -3,6 +3,7 @@
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
 from keras_w2v.arguments import check_integer
@@ -55,16 +56,27 @@ class ContextEmbedding(keras.layers.Layer):
 
     def call(self, ids: Tensor, mask: Tensor = None) -> Tensor:
         ids = as_ids("ids", ids, self.vocabulary_size)
-        rows = take_rows(self.embeddings, ops.clip(ids, 0, self.vocabulary_size - 1))
+        words = ops.clip(ids, 0, self.vocabulary_size - 1)
+        rows = ops.divide(
+            *self.sum_pieces(words, [take_rows(*each) for each in self.lookups(words)])
+        )
         shares = ops.cast(self._is_counted(ids, mask), rows.dtype)
         shares = spoil_if_outside(shares, ids, self.vocabulary_size)
-        return ops.cast(self.mean(rows, shares), self.compute_dtype)
+        total = ops.sum(rows * shares[..., None], axis=-2)
+        mean = total / ops.maximum(ops.sum(shares, axis=-1, keepdims=True), 1)
+        return ops.cast(mean, self.compute_dtype)
 
-    @staticmethod
-    def mean(rows: Tensor, is_counted: Tensor) -> Tensor:
-        """The mean of rows `(..., n, dim)` over those where `is_counted` `(..., n)` is 1."""
-        total = ops.sum(rows * is_counted[..., None], axis=-2)
-        return total / ops.maximum(ops.sum(is_counted, axis=-1, keepdims=True), 1)
+    def lookups(self, ids: Tensor) -> list[tuple[keras.Variable, Tensor]]:
+        """For each of the layer's tables, the rows that the words `ids` are made of."""
+        return [(self.embeddings, ids)]
+
+    def sum_pieces(self, ids: Tensor, rows: list[Tensor]) -> tuple[Tensor, Tensor]:
+        """From the rows that `lookups` names: each word's sum of them, and how many there are."""
+        return rows[0], ops.ones((), rows[0].dtype)
+
+    def word_matrix(self) -> np.ndarray:
+        """A copy of every word's vector, `(vocabulary_size, embedding_dim)`."""
+        return np.array(ops.convert_to_numpy(self.embeddings))
 
     def _is_counted(self, ids: Tensor, mask: Tensor) -> Tensor:
         is_counted = ops.greater_equal(ids, int(self.mask_zero))

@@ -11,9 +11,13 @@ from typing import Any
 
 import keras
 import numpy as np
+from keras import ops
 
 from keras_w2v.arguments import check_choice, check_integer, check_number
-from keras_w2v.engines.work import Engine, Step
+from keras_w2v.engines.work import Batch, Engine, Step
+from keras_w2v.models.callback_lists import callbacks_for
+from keras_w2v.models.devices import Devices
+from keras_w2v.models.divergence import check_soundness
 from keras_w2v.models.feed import Feed, checked_batch
 from keras_w2v.models.keras_internals import EagerStepModel, Logs
 from keras_w2v.models.ratio import Ratio
@@ -40,6 +44,7 @@ class Run:
     feed: Feed
     validation: Feed | None = None
     total_steps: int = 0
+    batch_size: int | None = None
 
 
 class Trainer(EagerStepModel):
@@ -52,6 +57,7 @@ class Trainer(EagerStepModel):
         super().__init__(**kwargs)
         self._loss_mean, self._speed = Ratio("loss"), Ratio("words_per_second")
         self._run: Run | None = None
+        self.devices = Devices()
 
     def default_learning_rate(self) -> float:
         raise NotImplementedError
@@ -62,6 +68,17 @@ class Trainer(EagerStepModel):
 
     def make_engine(self) -> Engine:
         raise NotImplementedError
+
+    def chance_loss(self) -> float:
+        """The highest loss that an example can have under untrained weights, if that is known."""
+        raise NotImplementedError
+
+    def checked(self, data: Any) -> Batch:
+        """An element of a dataset as a batch that the engine may trust."""
+        return checked_batch(data, self.vocabulary)
+
+    def loss_logs(self, loss: float) -> Logs:
+        return {"loss": loss}
 
     @property
     def engine(self) -> str:
@@ -104,19 +121,20 @@ class Trainer(EagerStepModel):
         if learning_rate is not None:
             learning_rate = check_number("learning_rate", learning_rate)
         self.choose_engine(settings)
-        if optimizer is None:
-            optimizer = keras.optimizers.SGD(self.default_learning_rate())
-        optimizer = keras.optimizers.get(optimizer)
-        if learning_rate is not None:
-            optimizer.learning_rate = learning_rate
-        self._finish_compile(optimizer, settings, **kwargs)
+        with self.devices.scope():
+            if optimizer is None:
+                optimizer = keras.optimizers.SGD(self.default_learning_rate())
+            optimizer = keras.optimizers.get(optimizer)
+            if learning_rate is not None:
+                optimizer.learning_rate = learning_rate
+            self._finish_compile(optimizer, settings, **kwargs)
 
     def _finish_compile(self, optimizer: Any, settings: Settings, **kwargs: Any) -> None:
         kwargs["steps_per_execution"] = 1  # a step is a whole block already
         super().compile(optimizer, **{"jit_compile": True, "auto_scale_loss": False, **kwargs})
         self.drop_stock_loss_tracker()
         self.settings = settings
-        self._engine: Engine | None = None
+        self.forget_engine()
         if not optimizer.built:
             optimizer.build(self.trainable_variables)
 
@@ -133,9 +151,14 @@ class Trainer(EagerStepModel):
         settings = Settings(**config["settings"])
         self._finish_compile(optimizer, settings, jit_compile=config["jit_compile"])
 
+    def forget_engine(self) -> None:
+        """Makes the next step build its engine anew, after a change to what it trains."""
+        self._engine: Engine | None = None
+
     def _current_engine(self) -> Engine:
-        if self._engine is None:
-            self._engine = self.make_engine()
+        trainable = np.array([weight.trainable for weight in self.weights])
+        if self._engine is None or not np.array_equal(trainable, self._trained_weights):
+            self._engine, self._trained_weights = self.make_engine(), trainable
         return self._engine
 
     def _feed(
@@ -180,14 +203,18 @@ class Trainer(EagerStepModel):
             cut = int(len(y) * (1 - validation_split))
             x, y, validation_data = x[:cut], y[:cut], (x[cut:], y[cut:])
         feed = self._feed(x, y, batch_size, steps_per_epoch, shuffle)
-        run = Run(feed, None, (total_epochs or epochs) * feed.steps)
+        run = Run(feed, None, (total_epochs or epochs) * feed.steps, batch_size)
         if validation_data is not None:
             size = validation_batch_size or batch_size
             run.validation = self._feed(validation_data, None, size, validation_steps, False)
 
-        begin_epoch = keras.callbacks.LambdaCallback(on_epoch_begin=lambda at, _: feed.begin(at))
-        if isinstance(callbacks, keras.callbacks.CallbackList):
-            callbacks = callbacks.callbacks
+        def begin_epoch(epoch: int, _: Any) -> None:
+            feed.begin(epoch)
+            self.devices.check_workers_agree(
+                self.vocabulary.fingerprint, feed.steps, epoch, run.total_steps, self.steps_taken()
+            )
+
+        callbacks = callbacks_for(self, callbacks, self.devices.is_chief)
         self._run = run
         try:
             return super().fit(
@@ -195,7 +222,7 @@ class Trainer(EagerStepModel):
                 batch_size=1,
                 epochs=epochs,
                 verbose=verbose,
-                callbacks=[begin_epoch, *keras.tree.flatten(callbacks or [])],
+                callbacks=[keras.callbacks.LambdaCallback(on_epoch_begin=begin_epoch), *callbacks],
                 validation_data=run.validation and (_tickets(run.validation),),
                 shuffle=False,
                 initial_epoch=initial_epoch,
@@ -226,7 +253,7 @@ class Trainer(EagerStepModel):
         else:
             feed = self._feed(x, y, batch_size, steps, shuffle=False)
         feed.begin(0)
-        self._run = Run(feed)
+        self._run = Run(feed, batch_size=batch_size)
         try:
             logs = super().evaluate(
                 _tickets(feed), None, 1, verbose, callbacks=callbacks, return_dict=True, **kwargs
@@ -245,10 +272,9 @@ class Trainer(EagerStepModel):
         assert self._run is not None
         return next(self._run.feed)
 
-    def _rate_shares(self) -> tuple[float, float]:
+    def _rate_shares(self, run: Run) -> tuple[float, float]:
         """The share of the base rate at the start and the end of the step that has just begun."""
-        run = self._run
-        if run is None or not self.settings.linear_decay:
+        if not self.settings.linear_decay:
             return 1.0, 1.0
         first, last = ((run.total_steps - run.feed.position + n) / run.total_steps for n in (1, 0))
         return max(first, _LOWEST_RATE_SHARE), max(last, _LOWEST_RATE_SHARE)
@@ -256,25 +282,41 @@ class Trainer(EagerStepModel):
     def _stream(self, *key: int) -> int:
         return int(np.random.SeedSequence([self.seed, *key]).generate_state(1, np.uint64)[0] >> 1)
 
+    def steps_taken(self) -> int:
+        return int(ops.convert_to_numpy(self.optimizer.iterations))
+
+    def _training_step(self, rate: float) -> Step:
+        seed, run = self._stream(0, self.steps_taken()), self._run
+        if run is None:
+            return Step(seed, rate, rate, training=True)
+        first, last = (rate * share for share in self._rate_shares(run))
+        place = (run.feed.position - 1) % run.feed.steps
+        return Step(
+            seed, first, last, True, run.batch_size, place == 0, place == run.feed.steps - 1
+        )
+
     def train_step(self, data: Any) -> Logs:
         began = time.perf_counter()
-        batch = checked_batch(data, self.vocabulary)
-        rate = float(self.optimizer.learning_rate.numpy())
-        first, last = self._rate_shares()
-        seed = self._stream(0, int(self.optimizer.iterations.numpy()))
-        totals = self._current_engine().run(batch, Step(seed, rate * first, rate * last, True))
-        if self.settings.is_word2vec_sgd:
-            self.optimizer.iterations.assign_add(1)
+        batch = self.checked(data)
+        rate = float(ops.convert_to_numpy(self.optimizer.learning_rate))
+        with self.devices.scope():
+            totals = self._current_engine().run(batch, self._training_step(rate))
+            if self.settings.is_word2vec_sgd:
+                self.optimizer.iterations.assign_add(1)
+        check_soundness(totals, self.chance_loss(), rate)
         self._loss_mean.update_state(*totals)
         self._speed.update_state(batch.words, time.perf_counter() - began)
-        return {"loss": self._loss_mean.result(), "words_per_second": self._speed.result()}
+        return {
+            **self.loss_logs(self._loss_mean.result()),
+            "words_per_second": self._speed.result(),
+        }
 
     def test_step(self, data: Any) -> Logs:
-        position = self._run.feed.position if self._run else 0
-        batch = checked_batch(data, self.vocabulary)
-        totals = self._current_engine().run(batch, Step(self._stream(1, position)))
-        self._loss_mean.update_state(*totals)
-        return {"loss": self._loss_mean.result()}
+        position, size = (self._run.feed.position, self._run.batch_size) if self._run else (0, None)
+        batch, step = self.checked(data), Step(self._stream(1, position), batch_size=size)
+        with self.devices.scope():
+            self._loss_mean.update_state(*self._current_engine().run(batch, step))
+        return self.loss_logs(self._loss_mean.result())
 
     def train_on_batch(self, x: Any, y: Any = None, *, return_dict: bool = False) -> Any:
         """One step at the full rate."""

@@ -6,15 +6,26 @@ import keras
 from keras import ops
 
 from keras_w2v.arguments import check_integer, check_number
+from keras_w2v.engines.graph.encoders import Encoder, WindowEncoder
 from keras_w2v.engines.work import Context, Engine
-from keras_w2v.layers import OutputLayer
+from keras_w2v.layers import FullSoftmax, HierarchicalSoftmax, NegativeSampling, OutputLayer
 from keras_w2v.layers.ids import Tensor
+from keras_w2v.models.defaults import tuned_defaults
 from keras_w2v.models.trainer import Settings
 from keras_w2v.models.word_model import WordModel
 from keras_w2v.vocabulary import Vocabulary
 from keras_w2v.vocabulary.sampling import keep_probabilities
 
 WIDEST_WINDOW = 1000
+
+
+def _check_window(window: Any) -> tuple[int, int]:
+    if not isinstance(window, tuple | list):
+        return (check_integer("window", window, 1, WIDEST_WINDOW),) * 2
+    if len(window) != 2 or not any(window):
+        raise ValueError(f"window={window!r} is not usable. Pass (words before, words after).")
+    before, after = (check_integer("window", side, 0, WIDEST_WINDOW) for side in window)
+    return before, after
 
 
 class Word2Vec(WordModel):
@@ -27,11 +38,14 @@ class Word2Vec(WordModel):
         vocabulary: Vocabulary,
         *,
         embedding_dim: int = 100,
-        window: int = 5,
+        window: int | tuple[int, int] = 5,
         output_layer: str | OutputLayer = "hierarchical_softmax",
         negatives: int = 5,
         noise_exponent: float = 0.75,
-        subsample: float = 1e-3,
+        subsample: float | None = None,
+        shrink_windows: bool = True,
+        subwords: tuple[int, int] | None = None,
+        add_output_vectors: bool | None = None,
         seed: int | None = None,
         **kwargs: Any,
     ) -> None:
@@ -40,26 +54,44 @@ class Word2Vec(WordModel):
         Args:
             vocabulary: `corpus.vocabulary`.
             embedding_dim: the length of a word's vector.
-            window: the most words on each side. Each position draws its reach from 1 to this.
+            window: the most words on each side of the predicted word, or `(before, after)`.
             output_layer: `"hierarchical_softmax"`, `"negative_sampling"`, `"softmax"` or a layer.
             negatives: noise words for each target, under negative sampling.
             noise_exponent: they are drawn in proportion to count ** noise_exponent.
-            subsample: words above this share of the text are thinned out. 0 keeps all.
+            subsample: words above this share of the text are thinned out. 0 keeps all, and None
+                picks a value that suits the size of the corpus.
+            shrink_windows: each position draws its reach from 1 to `window`, so that near words
+                weigh more. False gives fixed windows, for data without order.
+            subwords: the shortest and longest character n-grams that words share, such as (3, 6).
+            add_output_vectors: `word_vectors` gives the sum of each word's input and output rows.
+                None does so where it measured better.
             seed: fixes the first weights and every random draw.
         """
-        window = check_integer("window", window, 1, WIDEST_WINDOW)
-        subsample = check_number("subsample", subsample, 0, 1)
+        reach = _check_window(window)
+        if subsample is not None:
+            subsample = check_number("subsample", subsample, 0, 1)
         super().__init__(
             vocabulary,
             embedding_dim=embedding_dim,
             output_layer=output_layer,
             negatives=negatives,
             noise_exponent=noise_exponent,
+            subwords=subwords,
             seed=seed,
             **kwargs,
         )
-        self.window, self.subsample = window, subsample
-        self.embedding = self.make_embedding(1 / self.embedding_dim)
+        if add_output_vectors and not isinstance(self.output_layer, NegativeSampling | FullSoftmax):
+            raise ValueError(
+                "add_output_vectors=True needs an output row for each word, which "
+                f"{type(self.output_layer).__name__} lacks. Pass output_layer='negative_sampling'."
+            )
+        self.window = reach if isinstance(window, tuple | list) else reach[0]
+        self.shrink_windows = bool(shrink_windows)
+        self.subwords = None if subwords is None else self.embedding.index.sizes
+        tuned = tuned_defaults(self.averaged, self.output_layer, vocabulary, bool(subwords))
+        self.subsample = tuned.subsample if subsample is None else subsample
+        is_added = tuned.add_output_vectors if add_output_vectors is None else add_output_vectors
+        self.add_output_vectors, self._tuned_rate = bool(is_added), tuned.learning_rate
         self.finish(self.embedding_dim)
 
     def call(self, ids: Tensor) -> Tensor:
@@ -67,20 +99,42 @@ class Word2Vec(WordModel):
         return self.embedding(ops.expand_dims(ids, -1) if len(ids.shape) == 1 else ids)
 
     def default_learning_rate(self) -> float:
-        return 0.025
+        return self._tuned_rate
 
-    def choose_engine(self, settings: Settings) -> str:
-        return "native"
-
-    def make_engine(self) -> Engine:
-        from keras_w2v.engines.native.engine import NativeEngine
-
+    def _context(self) -> Context:
         keep = keep_probabilities(self.vocabulary.counts, self.subsample)
-        context = Context(self.window, self.window, True, self.averaged, keep)
-        return NativeEngine(self.embedding, self.output_layer, context, self.settings.threads)
+        return Context(*_check_window(self.window), self.shrink_windows, self.averaged, keep)
+
+    def make_encoder(self) -> Encoder:
+        return WindowEncoder(self._context())
+
+    def native_obstacle(self, settings: Settings) -> str | None:
+        if not settings.is_word2vec_sgd:
+            return "use a Keras optimizer"
+        if type(self.output_layer) not in (HierarchicalSoftmax, NegativeSampling):
+            return f"train the output layer {type(self.output_layer).__name__}"
+        return self.devices.native_obstacle(self.embedding.embeddings)
+
+    def make_engine(self, output_layer: OutputLayer | None = None) -> Engine:
+        if self.engine == "graph":
+            return super().make_engine(output_layer)
+        from keras_w2v.engines.native.engine import NativeEngine
+        from keras_w2v.engines.native.workers import WorkerEngine
+
+        engine = NativeEngine(
+            self.embedding,
+            self.output_layer,
+            self._context(),
+            counts=self.vocabulary.counts,
+            frozen=self.frozen_ids,
+            threads=self.settings.threads,
+        )
+        cluster = self.devices.cluster
+        return engine if cluster.size == 1 else WorkerEngine(engine, cluster)
 
     def get_config(self) -> dict[str, Any]:
-        return {**super().get_config(), "window": self.window, "subsample": self.subsample}
+        own = ("window", "subsample", "shrink_windows", "subwords", "add_output_vectors")
+        return {**super().get_config(), **{name: getattr(self, name) for name in own}}
 
 
 @keras.saving.register_keras_serializable("keras_w2v")

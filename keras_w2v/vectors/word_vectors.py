@@ -1,14 +1,19 @@
 """Words, their vectors, and the questions that they answer."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from keras_w2v.arguments import check_choice, check_integer
+from keras_w2v.files import PathLike, check_encoding
+from keras_w2v.vectors import formats
+from keras_w2v.vectors.ngram_vectors import NgramVectors
+from keras_w2v.vectors.plotting import plot_words
 from keras_w2v.vectors.search import best_rows, unit
-from keras_w2v.vocabulary.word_index import Word, WordIndex
+from keras_w2v.vocabulary.tokenizer import normalize, tokenize
+from keras_w2v.vocabulary.word_index import Word, WordIndex, check_words
 
 Neighbours = list[tuple[Word, float]]
 Term = Word | np.ndarray
@@ -27,12 +32,19 @@ class WordVectors(WordIndex):
         matrix: `(len(words), dim)`.
         tokenizer: `"words"` if the words are lower-cased and in NFC, so that "France" should find
             "france". `"whitespace"` takes queries as typed.
+        ngrams: from a model with subwords. They give vectors to words outside `words`.
     """
 
     def __init__(
-        self, words: Iterable[Word], matrix: ArrayLike, *, tokenizer: str = "whitespace"
+        self,
+        words: Iterable[Word],
+        matrix: ArrayLike,
+        *,
+        tokenizer: str = "whitespace",
+        ngrams: NgramVectors | None = None,
     ) -> None:
         super().__init__(words, tokenizer)
+        self.ngrams = ngrams
         # The norms are cached, so the matrix must not change under them.
         self.matrix = np.asarray(matrix, np.float32).view()
         self.matrix.flags.writeable = False
@@ -59,7 +71,18 @@ class WordVectors(WordIndex):
         """A word's vector `(dim,)`, or those of a list of words `(n, dim)`."""
         if isinstance(word, list | tuple | np.ndarray):
             return np.array([self[each] for each in word]).reshape(-1, self.embedding_dim)
-        return self.matrix[self.row(word)].copy()
+        vector = self.get(word)
+        if vector is None:
+            raise self.unknown(word)
+        return vector
+
+    def get(self, word: Any) -> np.ndarray | None:
+        """The word's vector, made from its n-grams if it is unseen and there are any, or None."""
+        if (row := self.find(word)) >= 0:
+            return self.matrix[row].copy()
+        if self.ngrams is None or not isinstance(word, str):
+            return None
+        return self.ngrams.compose(normalize(word, self.tokenizer))
 
     def __repr__(self) -> str:
         return f"<WordVectors: {len(self):,} words, {self.embedding_dim} dimensions>"
@@ -168,13 +191,92 @@ class WordVectors(WordIndex):
         directions = np.array([self._direction(term) for term in (a, b, c)])
 
         def score(_: slice, rows: slice) -> np.ndarray:
-            return combine_cosines(*self.cosines(directions, rows)[:, None], method)
+            return combine_cosines(self.cosines(directions, rows)[:, None], method)
 
         return self._search(score, [[a, b, c]], k, max_vocabulary)[0]
 
+    def similarity(self, first: Term, second: Term) -> float:
+        """The cosine of two words or vectors."""
+        return float(self._direction(first) @ self._direction(second))
 
-def combine_cosines(a: np.ndarray, b: np.ndarray, c: np.ndarray, method: str) -> np.ndarray:
+    def odd_one_out(self, words: Iterable[Word]) -> Word:
+        """The word furthest from the mean direction of all."""
+        listed = check_words(words)
+        if len(listed) < 3:
+            raise ValueError(f"words={listed!r} has no odd one out. Pass at least three words.")
+        directions = unit(self[listed])
+        return listed[int((directions @ directions.mean(axis=0)).argmin())]
+
+    def mean_vector(self, text: str | Iterable[Word]) -> np.ndarray:
+        """The mean vector of a text or a list of words. Unknown words are left out; none give zeros."""
+        words = tokenize(text, self.tokenizer) if isinstance(text, str) else text
+        found = [vector for vector in map(self.get, words) if vector is not None]
+        return np.mean(found, axis=0) if found else np.zeros(self.embedding_dim, np.float32)
+
+    def to_embedding(
+        self, vocabulary: Any = None, *, trainable: bool = False, **options: Any
+    ) -> Any:
+        """A `keras.layers.Embedding` that holds these vectors. `options` are that layer's.
+
+        Its rows follow `words`, or else `vocabulary`: a `TextVectorization`, a `StringLookup`, an
+        `IntegerLookup` or a list of words. Padding and words without a vector get zeros.
+        """
+        from keras_w2v.vectors.keras_embedding import make_embedding
+
+        return make_embedding(self, vocabulary, trainable=trainable, **options)
+
+    def plot(self, words: Iterable[Word] | None = None, axes: Any = None) -> Any:
+        """Draws a labelled map of `words`, by default the first 50. Returns the matplotlib axes."""
+        listed = self.words[:50] if words is None else check_words(words)
+        if not listed:
+            raise ValueError("words is empty. Pass the words to draw.")
+        return plot_words(listed, self[listed], axes)
+
+    def save(self, path: PathLike, format: str | None = None) -> None:
+        """Writes a file atomically, compressed if its name ends in .gz, .bz2 or .xz.
+
+        `format` is by default that of the extension: `"keras_w2v"` (.w2v, the only one that keeps
+        everything), `"binary"` (.bin), `"text"` (.txt, .vec) or `"glove"` (.glove).
+        """
+        formats.write(
+            path, format, formats.Contents(self.words, self.matrix, self.tokenizer, self.ngrams)
+        )
+
+    @classmethod
+    def load(
+        cls,
+        path: PathLike,
+        format: str | None = None,
+        *,
+        encoding: str = "utf-8",
+        errors: str = "strict",
+        integer_words: bool = False,
+    ) -> Self:
+        """Reads what `save`, word2vec, gensim, GloVe or fastText (.vec) wrote.
+
+        Args:
+            format: as for `save`. `"text"` also takes a file without a header.
+            encoding, errors: how other programs' words are decoded, as in `bytes.decode`.
+            integer_words: turn the words into integers, which those formats store as text.
+        """
+        found = formats.read(path, format, formats.Decoding(check_encoding(encoding), errors))
+        try:
+            words = list(map(int, found.words)) if integer_words else found.words
+            return cls(words, found.matrix, tokenizer=found.tokenizer, ngrams=found.ngrams)
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"{path}: {error}") from None
+
+
+def check_vectors(vectors: Any) -> WordVectors:
+    """Returns `vectors`, if they are `WordVectors`."""
+    if not isinstance(vectors, WordVectors):
+        raise TypeError(f"vectors={vectors!r:.60} is no WordVectors. Pass model.word_vectors().")
+    return vectors
+
+
+def combine_cosines(cosines: np.ndarray, method: str) -> np.ndarray:
     """Scores that rank the answers to an analogy, from their cosines with its three words."""
+    a, b, c = cosines
     if method == "3cosadd":
         return b - a + c
     return (1 + b) * (1 + c) / (2 * (1 + a) + 4e-6)

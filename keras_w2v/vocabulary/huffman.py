@@ -1,7 +1,5 @@
 """The Huffman tree, in a form whose paths are arithmetic and need no table."""
 
-import itertools
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -38,16 +36,33 @@ class HuffmanTree:
 
     def node_shares(self, word_shares: np.ndarray) -> np.ndarray:
         """For each inner node, the sum of `word_shares` over the words below it."""
+        return self.branch_sums(word_shares).sum(axis=1)
+
+    def _levels(self) -> list[tuple[slice, slice]]:
+        """From the root down: a level's inner nodes, and their indices as in `leaf_indices`."""
+        starts = self.level_starts.tolist()
+        return [
+            (slice(start, stop), slice(2 * above, 2 * above + (stop - start if start else 0)))
+            for above, start, stop in zip([0, *starts], starts, starts[1:], strict=False)
+        ]
+
+    def branch_sums(self, values: np.ndarray) -> np.ndarray:
+        """For each inner node and turn, the sum of the words' `values` that lie that way."""
         # In the order of all nodes after the root, inner node i has its children at 2i and 2i + 1.
-        children = np.zeros(2 * (len(self.depths) - 1))
-        children[self.leaf_indices()] = word_shares
-        shares = np.zeros(len(self.depths) - 1)
-        for start, stop in reversed(list(itertools.pairwise(self.level_starts.tolist()))):
-            shares[start:stop] = children[2 * start : 2 * stop].reshape(-1, 2).sum(axis=1)
-            if start:
-                above = 2 * self.level_starts[self.level_starts < start][-1]
-                children[above : above + stop - start] = shares[start:stop]
-        return shares
+        branches = np.zeros((len(self.depths) - 1, 2, *values.shape[1:]), values.dtype)
+        children = branches.reshape(-1, *values.shape[1:])
+        children[self.leaf_indices()] = values
+        for nodes, as_children in reversed(self._levels()[1:]):
+            children[as_children] = branches[nodes].sum(axis=1)
+        return branches
+
+    def path_sums(self, branches: np.ndarray) -> np.ndarray:
+        """For each word, the sum of `branches[node, turn]` along its path."""
+        branches = branches.copy()
+        children = branches.reshape(-1, *branches.shape[2:])
+        for nodes, as_children in self._levels()[1:]:
+            branches[nodes] += children[as_children][:, None]
+        return children[self.leaf_indices()]
 
     def leaf_indices(self) -> np.ndarray:
         """Each word's index among all the nodes below the root, listed level by level."""

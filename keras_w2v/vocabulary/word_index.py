@@ -1,8 +1,9 @@
 """From a word to its row."""
 
 import difflib
+import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -39,7 +40,7 @@ def check_words(words: Iterable[Any]) -> list[Any]:
 
 
 class WordIndex:
-    """An ordered list of distinct words, looked up as typed and then as the tokenizer spells them."""
+    """A list of distinct words, looked up as typed and then as the tokenizer spells them."""
 
     def __init__(self, words: Iterable[Word], tokenizer: str) -> None:
         self.words = check_words(words)
@@ -63,12 +64,20 @@ class WordIndex:
             return self._rows.get(normalize(word, self.tokenizer), -1)
         return row
 
+    def exact_rows(self, words: Sequence[Any]) -> np.ndarray:
+        """Each word's row or -1, taking the words as they are spelled."""
+        return np.fromiter(map(self._rows.get, words, itertools.repeat(-1)), np.int32, len(words))
+
     def row(self, word: Any) -> int:
         """The word's row. An unknown word raises `UnknownWordError`, with close spellings."""
         row = self.find(word)
         if row < 0:
-            raise UnknownWordError(f"{word!r} is not in the vocabulary.{self._advice(word)}")
+            raise self.unknown(word)
         return row
+
+    def unknown(self, word: Any) -> UnknownWordError:
+        """The error for a word that has no row."""
+        return UnknownWordError(f"{word!r} is not in the vocabulary.{self._advice(word)}")
 
     def _advice(self, word: Any) -> str:
         if isinstance(word, str) == self.holds_integers:

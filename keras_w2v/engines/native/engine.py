@@ -1,58 +1,112 @@
 """Hands batches to the kernel's threads."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 
 import joblib
 import numpy as np
 
 from keras_w2v.engines.native.kernel import compile_kernel
 from keras_w2v.engines.native.memory import writable_view
-from keras_w2v.engines.native.records import PIECE, Job, Outputs, Scales, Windows, Workspace
+from keras_w2v.engines.native.records import (
+    PIECE,
+    Job,
+    Outputs,
+    Scales,
+    Spellings,
+    Windows,
+    Workspace,
+)
 from keras_w2v.engines.native.simd import MOST_LANES
 from keras_w2v.engines.native.tables import HotRows, Table
+from keras_w2v.engines.native.usage import Uses, expected_uses, stable_scales
 from keras_w2v.engines.work import Batch, Context, Examples, Step, TokenBlock, Totals
-from keras_w2v.layers import ContextEmbedding, HierarchicalSoftmax, NegativeSampling
+from keras_w2v.layers import (
+    ContextEmbedding,
+    HierarchicalSoftmax,
+    NegativeSampling,
+    SubwordEmbedding,
+)
 
 _NO_MORE_PIECES = 1 << 40
-ThreadMemory = tuple[HotRows, HotRows, Workspace]
+ThreadMemory = tuple[list[HotRows], Workspace]
 
 
 class NativeEngine:
-    """Trains an embedding and a hierarchical softmax or negative sampling with word2vec's SGD."""
+    """Trains an embedding and a hierarchical softmax or negative sampling with word2vec's SGD.
+
+    Args:
+        counts: how often each word occurs, which tells the busy rows from the others.
+        frozen: the ids of input rows that must not change.
+        threads: None for all cores.
+    """
 
     def __init__(
         self,
         embedding: ContextEmbedding,
         output_layer: HierarchicalSoftmax | NegativeSampling,
         context: Context,
+        *,
+        counts: np.ndarray,
+        frozen: np.ndarray,
         threads: int | None,
     ) -> None:
-        self._embedding, self._output_layer = embedding, output_layer
+        self.tables = [embedding.embeddings, output_layer.kernel]
+        self._spellings = Spellings(np.zeros(0, np.int32), np.zeros(0, np.int32))
+        if isinstance(embedding, SubwordEmbedding):
+            self.tables.append(embedding.ngram_embeddings)
+            self._spellings = Spellings(embedding.ngram_offsets, embedding.ngram_rows)
+        self._output_layer, self._counts, self._frozen = output_layer, counts, frozen
+        self._dim = embedding.embedding_dim
         self._threads = threads or joblib.cpu_count()  # heeds a container's CPU quota
-        self._kernel = compile_kernel(embedding.embedding_dim)
+        self._kernel = compile_kernel(self._dim)
         self._outputs = _describe(output_layer)
         self._windows = Windows(**context._asdict(), last_only=False)
-        self._ones = np.ones(embedding.vocabulary_size, np.float32)
-        self._memory: dict[tuple[int, int], list[ThreadMemory]] = {}
+        self._prepared: dict[tuple[int, int, bool], tuple[Uses, list[ThreadMemory]]] = {}
+
+    @cached_property
+    def uses_per_word(self) -> list[np.ndarray]:
+        """For each of `tables`, the updates that a row gets from one word of text, on average."""
+        kept = np.dot(self._counts, self._windows.keep) / self._counts.sum()
+        return [kept * uses for uses in self._prepare(self._windows)[0][: len(self.tables)]]
+
+    def _prepare(self, windows: Windows) -> tuple[Uses, list[ThreadMemory]]:
+        key = windows.before, windows.after, windows.last_only
+        if key not in self._prepared:
+            uses = expected_uses(self._counts, self._output_layer, windows, self._spellings)
+            memory = [
+                (
+                    [HotRows.allocate(each, self._dim, self._threads) for each in uses],
+                    Workspace.allocate(self._dim, windows, self._outputs),
+                )
+                for _ in range(self._threads)
+            ]
+            self._prepared[key] = uses, memory
+        return self._prepared[key]
+
+    def _scales(self, uses: Uses, windows: Windows, step: Step, targets: int) -> Scales:
+        is_tree = not self._outputs.negatives
+        inputs, outputs = stable_scales(uses, windows, step.first_rate, targets, is_tree)
+        inputs[self._frozen] = 0
+        moves = [step.training and table.trainable for table in self.tables]
+        return Scales(inputs * moves[0], outputs * moves[1])
 
     def run(self, batch: Batch, step: Step) -> Totals:
-        windows = self._windows
+        windows, targets = self._windows, batch.words
         if isinstance(batch, Examples):
-            width = batch.inputs.shape[1]
-            windows = Windows(width, 0, False, True, windows.averaged, self._ones)
+            width, everything = batch.inputs.shape[1], np.ones_like(windows.keep)
+            windows = Windows(width, 0, False, True, windows.averaged, everything)
             batch = _as_sentences(batch)
         threads = min(self._threads, max(1, -(-(batch.stop - batch.start) // PIECE)))
         rates = float(step.first_rate), float(step.last_rate)
         job = Job(*batch, *rates, step.seed, threads, next_piece=np.zeros(1, np.int64))
-        variables = self._embedding.embeddings, self._output_layer.kernel
-        scales = Scales(
-            self._ones if step.training and variables[0].trainable else np.zeros_like(self._ones),
-            float(step.training and variables[1].trainable),
-        )
-        views = [writable_view(variable) for variable in variables]
+        uses, memory = self._prepare(windows)
+        scales = self._scales(uses, windows, step, targets)
+        views = [*map(writable_view, self.tables), np.zeros((1, self._dim), np.float32)][:3]
+        shared = job, windows, self._outputs, self._spellings
         calls = [
-            (job, windows, self._outputs, tuple(map(Table, views, hot)), scales, space)
-            for *hot, space in self._memory_for(windows)[:threads]
+            (*shared, tuple(map(Table, views, hot)), scales, space)
+            for hot, space in memory[:threads]
         ]
         if not self._kernel.signatures:  # here, and not in a worker, Ctrl-C can end the compilation
             self._kernel.compile(tuple(map(self._kernel.typeof_pyval, calls[0])))
@@ -63,35 +117,6 @@ class NativeEngine:
                 # After Ctrl-C the threads end their current piece, before the views are dropped.
                 job.next_piece[0] = _NO_MORE_PIECES
         return Totals(*map(sum, zip(*results, strict=True)))
-
-    def _memory_for(self, windows: Windows) -> list[ThreadMemory]:
-        key = windows.before, windows.after
-        if key not in self._memory:
-            dim, threads = self._embedding.embedding_dim, self._threads
-            input_uses, output_uses = _expected_uses(self._output_layer, windows)
-            self._memory[key] = [
-                (
-                    HotRows.allocate(input_uses, dim, threads),
-                    HotRows.allocate(output_uses, dim, threads),
-                    Workspace.allocate(dim, windows, self._outputs),
-                )
-                for _ in range(threads)
-            ]
-        return self._memory[key]
-
-
-def _expected_uses(
-    layer: HierarchicalSoftmax | NegativeSampling, windows: Windows
-) -> tuple[np.ndarray, np.ndarray]:
-    """How many updates each input row and each output row gets from one position, on average."""
-    shares = layer.counts * windows.keep / np.dot(layer.counts, windows.keep)
-    reaches = [reach for reach in (windows.before, windows.after) if reach]
-    context = sum((reach + 1) / 2 if windows.shrink else reach for reach in reaches)
-    if isinstance(layer, NegativeSampling):
-        outputs = shares + layer.negatives * layer.noise.probabilities
-    else:
-        outputs = layer.tree.node_shares(shares)
-    return shares * context, outputs * (1 if windows.averaged else context)
 
 
 def _describe(layer: HierarchicalSoftmax | NegativeSampling) -> Outputs:

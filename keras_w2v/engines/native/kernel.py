@@ -27,6 +27,7 @@ from keras_w2v.engines.native.records import (
     Job,
     Outputs,
     Scales,
+    Spellings,
     Windows,
     Workspace,
 )
@@ -143,7 +144,8 @@ def compile_kernel(dim: int) -> Any:
         job: Job,
         windows: Windows,
         outputs: Outputs,
-        tables: tuple[Table, Table],
+        spellings: Spellings,
+        tables: tuple[Table, Table, Table],  # inputs, outputs, n-grams
         scales: Scales,
         space: Workspace,
     ) -> tuple[float, int]:
@@ -168,12 +170,12 @@ def compile_kernel(dim: int) -> Any:
             entered, left, listed = 0, 0, begin
             for p in range(begin, end + step, step):
                 while left < (entered if p >= end else p - windows.before):
-                    leave(dim, tables[0], scales.inputs, space, left)
+                    leave(dim, tables[0], tables[2], spellings, scales.inputs, space, left)
                     left += 1
                 if p >= end:
                     break
                 while entered < min(p + step + windows.after, size):
-                    enter(dim, tables[0], space, entered)
+                    enter(dim, tables[0], tables[2], spellings, space, entered)
                     entered += 1
                 while listed < p + step + LOOKAHEAD:
                     list_outputs(dim, outputs, tables[1], space, listed)
@@ -184,8 +186,8 @@ def compile_kernel(dim: int) -> Any:
                 loss, examples = loss + group_loss, examples + group_examples
                 positions += step
                 if positions % TICK == 0:
-                    merge_hot_rows(dim, tables[0], positions // TICK, False, rate, job.threads)
-                    merge_hot_rows(dim, tables[1], positions // TICK, False, rate, job.threads)
+                    for table in tables:
+                        merge_hot_rows(dim, table, positions // TICK, False, rate, job.threads)
         for table in tables:
             merge_hot_rows(dim, table, positions // TICK + 1, True, rate, job.threads)
         return loss, examples

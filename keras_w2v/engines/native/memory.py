@@ -15,7 +15,9 @@ class _Writable:
 
 def writable_view(variable: keras.Variable) -> np.ndarray:
     """Take the view anew for each step: `assign` leaves it stale, and keeping it forces a copy."""
-    handle = variable.value.handle
+    # Under a strategy a CPU worker has one copy, and this is the only way to its memory.
+    (local,) = tf.distribute.get_strategy().experimental_local_results(variable.value)
+    handle = local.handle
     # TensorFlow shares one buffer between a variable and its snapshots until the variable changes.
     # An empty sparse update makes it copy the buffer if, and only if, it is shared. Sparse access
     # also makes every later read a copy, which must be off before and after.
@@ -26,4 +28,4 @@ def writable_view(variable: keras.Variable) -> np.ndarray:
         updates=np.zeros((0, variable.shape[1]), np.float32),
     )
     tf.raw_ops.DisableCopyOnRead(resource=handle)
-    return np.asarray(_Writable(np.from_dlpack(variable.value.value())))
+    return np.asarray(_Writable(np.from_dlpack(local.value())))

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from keras_w2v.engines.native.simd import MOST_LANES
+from keras_w2v.vocabulary.subwords import LONGEST_WORD
 
 PIECE = 2048  # tokens that a thread claims at a time
 GROUP = 4  # positions scored together (half in skip-gram), so that their latencies overlap
@@ -34,6 +35,13 @@ class Outputs(NamedTuple):
     level_starts: np.ndarray
     accept: np.ndarray
     alias: np.ndarray
+
+
+class Spellings(NamedTuple):
+    """Word w has the n-gram rows `rows[offsets[w]:offsets[w + 1]]`. Empty without subwords."""
+
+    offsets: np.ndarray
+    rows: np.ndarray
 
 
 class Scales(NamedTuple):
@@ -86,6 +94,8 @@ class Workspace(NamedTuple):
     value_rows: np.ndarray
     change_rows: np.ndarray
     window_weights: np.ndarray  # ones, with a zero in the middle for the target itself
+    pieces: np.ndarray  # the rows that one word is made of
+    ones: np.ndarray
     # The output rows of the positions near the current one.
     output_rows: np.ndarray
     signs: np.ndarray
@@ -118,6 +128,8 @@ class Workspace(NamedTuple):
             value_rows=np.tile(_row_addresses(values), 2),
             change_rows=np.tile(_row_addresses(changes), 2),
             window_weights=window_weights,
+            pieces=np.zeros(LONGEST_WORD**2, np.int64),
+            ones=np.ones(LONGEST_WORD**2, np.float32),
             output_rows=np.zeros(signs.shape, np.int64),
             signs=signs,
             output_counts=np.full(LISTS, outputs.most, np.int64),
