@@ -20,7 +20,7 @@ from xopen import xopen
 PathLike = str | os.PathLike[str]
 COMPRESSIONS = (".gz", ".bz2", ".xz")
 _READ_SIZE = 1 << 22
-DAMAGED = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+_DAMAGED = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
 def format_suffix(name: PathLike) -> str:
@@ -30,15 +30,21 @@ def format_suffix(name: PathLike) -> str:
 
 
 @contextmanager
+def naming_damage(path: PathLike) -> Iterator[None]:
+    """Turns a decompressor's error into one that names the file."""
+    try:
+        yield
+    except (*_DAMAGED, OSError) as error:
+        if getattr(error, "errno", None):  # the system's fault, not the file's
+            raise
+        raise ValueError(f"{path} is cut off or damaged ({error}). Copy it again.") from error
+
+
+@contextmanager
 def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
     """Opens a plain or compressed file. An error while it is read names the file."""
-    with xopen(path, "rb", threads=0) as stream:
-        try:
-            yield stream
-        except (*DAMAGED, OSError) as error:
-            if getattr(error, "errno", None):  # the system's fault, not the file's
-                raise
-            raise ValueError(f"{path} is cut off or damaged ({error}). Copy it again.") from error
+    with xopen(path, "rb", threads=0) as stream, naming_damage(path):
+        yield stream
 
 
 def check_encoding(encoding: str) -> str:

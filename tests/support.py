@@ -17,6 +17,9 @@ MODES = [
     for kind in ("CBOW", "SkipGram")
     for output in ("hierarchical_softmax", "negative_sampling")
 ]
+on_tensorflow = pytest.mark.skipif(
+    os.environ.get("KERAS_BACKEND") == "jax", reason="needs the TensorFlow backend"
+)
 every_mode = pytest.mark.parametrize(("kind", "output"), MODES)
 
 

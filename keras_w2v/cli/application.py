@@ -7,9 +7,21 @@ import click
 
 import keras_w2v
 from keras_w2v.cli.demo import demo
+from keras_w2v.cli.evaluate import evaluate
+from keras_w2v.cli.export import export
+from keras_w2v.cli.queries import analogy, similar
 from keras_w2v.cli.train import train
+from keras_w2v.cli.tune import tune
 
-_USER_ERRORS = (ValueError, TypeError, OSError, KeyError, ImportError, FloatingPointError)
+_USER_ERRORS = (
+    ValueError,
+    TypeError,
+    OSError,
+    KeyError,
+    ImportError,
+    FloatingPointError,
+    MemoryError,
+)
 
 
 class _Commands(click.Group):
@@ -28,7 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, train],
+    commands=[demo, train, similar, analogy, evaluate, export, tune],
     context_settings={"show_default": True, "help_option_names": ["-h", "--help"]},
 )
 @click.version_option(keras_w2v.__version__)

@@ -16,7 +16,7 @@ _MOST_RUNS = 1 << 18
 class Blocks(Sequence[dict[str, np.ndarray]]):
     """Blocks of token ids, as NumPy arrays. Each token of the corpus is in exactly one.
 
-    A block is a dict. `tokens` holds its ids, with -1 after each sentence and as padding at the end.
+    A block is a dict. `tokens` holds its ids, with -1 after each sentence and as padding.
     `before` and `after` hold the neighbouring ids, so that windows cross a block's edge within a
     sentence. `vocabulary` is the fingerprint by which a model refuses another vocabulary's ids.
 

@@ -1,5 +1,6 @@
 """The two forms in which a source hands over its content."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -40,8 +41,9 @@ def cut_text(parts: Iterable[str], origin: PathLike, whole_lines: bool) -> Itera
     separators = "\n" if whole_lines else "\n \t\u3000\u00a0"
     pending: list[str] = []
     for part in parts:
-        part = part.replace("\r", "\n")
-        cut = max(part.rfind(separator) for separator in separators) + 1
+        cut = 0
+        for separator in separators:
+            cut = max(cut, part.rfind(separator, cut) + 1)
         if cut:
             yield Text("".join([*pending, part[:cut]]), origin)
             pending.clear()
@@ -49,6 +51,18 @@ def cut_text(parts: Iterable[str], origin: PathLike, whole_lines: bool) -> Itera
         if not whole_lines and sum(map(len, pending)) > LONGEST_TOKEN:
             raise too_long(origin)
     yield Text("".join([*pending, "\n"]), origin)
+
+
+def join_texts(texts: Iterable[str]) -> Iterator[str]:
+    """Many texts as a few long ones, in which each ends a line."""
+    batch, size = [], 0
+    for text in itertools.chain(texts, [None]):
+        if text is not None:
+            batch.append(text)
+            size += len(text) + 1
+        if text is None or size >= CHUNK_CHARACTERS:
+            yield "\n".join([*batch, ""]).replace("\0", " ").replace("\r", "\n")
+            batch, size = [], 0
 
 
 def gather_sentences(sentences: Iterable[Iterable[Any]]) -> Iterator[Sentences]:
@@ -62,3 +76,12 @@ def gather_sentences(sentences: Iterable[Iterable[Any]]) -> Iterator[Sentences]:
             yield chunk
             chunk = Sentences([], [])
     yield chunk
+
+
+def is_missing(value: Any) -> bool:
+    """Whether a cell or a token is None, NaN or pandas's NA."""
+    return (
+        value is None
+        or (isinstance(value, float) and value != value)
+        or type(value).__name__ == "NAType"
+    )

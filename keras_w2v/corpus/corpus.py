@@ -1,20 +1,25 @@
 """A text, read once and kept as token ids."""
 
-import codecs
-from typing import Any
+import zlib
+from typing import Any, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from keras_w2v.arguments import check_choice, check_integer
+from keras_w2v.arguments import check_choice, check_integer, check_number
 from keras_w2v.corpus.blocks import Blocks
-from keras_w2v.corpus.encoding import choose_vocabulary, read_draft, renumber
+from keras_w2v.corpus.datasets import tfds_items
+from keras_w2v.corpus.encoding import choose_vocabulary, grow_vocabulary, read_draft, renumber
+from keras_w2v.corpus.phrases import find_phrases, join_phrases
 from keras_w2v.corpus.sources import SourceReader
 from keras_w2v.corpus.splitting import Tokenizer
 from keras_w2v.corpus.store import GAP, slices
+from keras_w2v.files import PathLike, check_encoding
+from keras_w2v.mapped_files import read_mapped, write_mapped
 from keras_w2v.vocabulary import Vocabulary
 from keras_w2v.vocabulary.tokenizer import TOKENIZERS
 
+FORMAT_VERSION = 1
 _MOST_PAIR_IDS = 1 << 29
 
 
@@ -26,13 +31,19 @@ class Corpus:
     (7, 'say')
 
     Args:
-        source: a path, a list of `Path`s, or an iterable of texts or of token lists.
+        source: a path, folder or glob ("-" is standard input), a list of `Path`s, an iterable of
+            texts or of token lists, a data frame, or a `tf.data.Dataset`.
         min_count: rarer words are left out.
         max_vocabulary: keep at most this many words, the most frequent.
         tokenizer: `"words"` (Unicode words, lower-cased, NFC), `"whitespace"` (as typed) or a
             function from a line to its tokens. By default `vocabulary`'s, or else `"words"`.
             Token lists are taken as they are.
         vocabulary: use these ids, as for held-out text, and leave out all other words.
+        grow: add the new words that reach `min_count` to a copy of `vocabulary`, for `model.grow`.
+        column: which column of a table holds the texts or token lists.
+        phrases: passes that join frequent pairs such as new_york. Two can make new_york_times.
+            A `vocabulary` brings its own phrases.
+        phrase_threshold: the word2phrase score that a pair must pass. Lower gives more phrases.
         encoding: of files without a byte-order mark.
         progress: show progress once reading has taken two seconds.
 
@@ -50,6 +61,10 @@ class Corpus:
         max_vocabulary: int | None = None,
         tokenizer: Tokenizer | None = None,
         vocabulary: Vocabulary | None = None,
+        grow: bool = False,
+        column: str | int | None = None,
+        phrases: int = 0,
+        phrase_threshold: float = 100.0,
         encoding: str = "utf-8",
         progress: bool = True,
     ) -> None:
@@ -62,35 +77,82 @@ class Corpus:
             tokenizer = "words" if vocabulary is None else vocabulary.tokenizer
         if not callable(tokenizer):
             check_choice("tokenizer", tokenizer, TOKENIZERS)
-        try:
-            codecs.lookup(encoding)
-        except LookupError:
-            raise ValueError(f"encoding={encoding!r} is not known. Try 'cp1252'.") from None
-
-        reader = SourceReader(encoding, whole_lines=callable(tokenizer))
-        draft = read_draft(reader.read(source), tokenizer, progress)
-        if not draft.words:
+        if grow and vocabulary is None:
             raise ValueError(
-                "The corpus is empty: it holds no words. Check the source, and that an iterator "
-                "has not been used up."
+                "grow=True needs a vocabulary to grow. Pass vocabulary=model.vocabulary."
+            )
+        passes = check_integer(
+            "phrases", int(phrases) if isinstance(phrases, bool) else phrases, 0, 8
+        )
+        check_number("phrase_threshold", phrase_threshold)
+
+        reader = SourceReader(check_encoding(encoding), column, whole_lines=callable(tokenizer))
+        draft = read_draft(reader.read(source), tokenizer, progress)
+        if passes and not isinstance(draft.words[0], str):
+            raise ValueError(
+                f"phrases={phrases} needs words, but the tokens are integers. Leave it out."
             )
         if vocabulary is None:
+            found = []
+            for _ in range(passes):
+                found.append(find_phrases(draft, min_count, phrase_threshold))
+                draft = join_phrases(draft, found[-1])
             spelling = (
                 tokenizer if draft.is_all_text and isinstance(tokenizer, str) else "whitespace"
             )
             vocabulary = choose_vocabulary(
-                draft.words, draft.counts, min_count, max_vocabulary, spelling
+                draft, min_count, max_vocabulary, tokenizer=spelling, phrases=found
             )
+        else:
+            for pairs in vocabulary.phrases:
+                draft = join_phrases(draft, pairs)
+            if grow:
+                vocabulary = grow_vocabulary(vocabulary, draft, min_count, max_vocabulary)
         self.vocabulary = vocabulary
         self.num_tokens = int(draft.counts.sum())
-        self.ids = renumber(draft.ids.drain(), draft.words, vocabulary)
+        self.ids = renumber(draft, vocabulary)
         if not len(self.ids):
             raise ValueError("No word of the corpus is in vocabulary=. Check the tokenizer.")
+
+    @classmethod
+    def from_tfds(
+        cls,
+        name: str,
+        *,
+        split: str = "train",
+        column: str | None = None,
+        data_dir: PathLike | None = None,
+        download: bool = True,
+        **options: Any,
+    ) -> Self:
+        """Reads a tensorflow-datasets set. `column` is needed if it has several text features.
+
+        `split`, `data_dir` and `download` are those of `tfds.load`, and `options` those of `Corpus`.
+        """
+        return cls(tfds_items(name, split, column, data_dir=data_dir, download=download), **options)
+
+    def save(self, path: PathLike) -> None:
+        """Writes the encoded corpus to one file, by convention named `.corpus`."""
+        header = {"num_tokens": self.num_tokens, "vocabulary": self.vocabulary.get_config()}
+        write_mapped(path, "corpus", FORMAT_VERSION, header, {"ids": self.ids})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Maps what `save` wrote into memory."""
+        corpus = cls.__new__(cls)
+        with read_mapped(path, "corpus", FORMAT_VERSION) as (header, arrays):
+            corpus.vocabulary = Vocabulary.from_config(header["vocabulary"])
+            corpus.num_tokens, corpus.ids = header["num_tokens"], arrays["ids"]
+        return corpus
 
     @property
     def num_sentences(self) -> int:
         """The number of sentences that hold a word of the vocabulary."""
         return sum(int(np.count_nonzero(part == GAP)) for _, part in slices(self.ids))
+
+    def checksum(self) -> int:
+        """A hash of the ids in their order."""
+        return zlib.crc32(self.ids.data)
 
     def blocks(
         self, *, block_size: int | None = None, shuffle: bool = True, seed: int | None = None
@@ -139,3 +201,10 @@ class Corpus:
             f"<Corpus: {self.num_tokens:,} tokens, {sentences:,} sentences, vocabulary of "
             f"{len(self.vocabulary):,} words, {dropped:.1%} of tokens dropped as rare or unknown>"
         )
+
+
+def check_corpus(corpus: Any) -> Corpus:
+    """Returns `corpus`, if it is a `Corpus`."""
+    if not isinstance(corpus, Corpus):
+        raise TypeError(f"corpus={corpus!r:.60} is no Corpus. Pass Corpus(source).")
+    return corpus

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 GAP = -1  # stands after each sentence
-SLICE = 1 << 21  # ids that are worked on at a time
-_MOST_IN_MEMORY = 1 << 24
+SLICE = 1 << 20  # ids that are worked on at a time
+_MOST_IN_MEMORY = 1 << 22
 
 
 def slices(tokens: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
@@ -27,19 +27,12 @@ class StoreWriter:
     def append(self, ids: np.ndarray) -> None:
         if not len(ids):
             return
-        is_gap = ids == GAP
-        is_repeat = is_gap & np.concatenate([[self._after_gap], is_gap[:-1]])
-        self._after_gap = bool(is_gap[-1])
-        kept = np.ascontiguousarray(ids[~is_repeat] if is_repeat.any() else ids, np.int32)
+        gaps = np.flatnonzero(ids == GAP)
+        repeats = gaps[np.diff(gaps, prepend=-1 if self._after_gap else -2) == 1]
+        self._after_gap = bool(ids[-1] == GAP)
+        kept = np.ascontiguousarray(np.delete(ids, repeats) if len(repeats) else ids, np.int32)
         self._file.write(kept.data)
         self._size += len(kept)
-
-    def drain(self) -> Iterator[np.ndarray]:
-        """Yields the ids in parts, and then gives the space back."""
-        with self._file as file:
-            file.seek(0)
-            while data := file.read(4 * SLICE):
-                yield np.frombuffer(data, np.int32)
 
     def finish(self) -> np.ndarray:
         """The ids as a read-only array, mapped from disk when they are many."""

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from keras_w2v.arguments import check_integer, check_number
 from keras_w2v.layers.ids import Shape, Tensor, take_rows
 from keras_w2v.layers.logistic_output import LogisticOutput
+from keras_w2v.layers.random_bits import random_bits
 from keras_w2v.vocabulary.sampling import NoiseTable
 
 MOST_NEGATIVES = 1000
@@ -45,10 +46,12 @@ class NegativeSampling(LogisticOutput):
         self.kernel = self.add_rows(self.vocabulary_size, hidden_shape)
 
     def candidates(self, targets: Tensor, seed: Tensor = None) -> tuple[Tensor, Tensor]:
-        shape = (2, *ops.shape(targets), self.negatives)
-        seed = self.seed_generator if seed is None else seed
-        draws = keras.random.randint(shape, 0, 2**31 - 1, seed=seed)
-        slots, chances = draws[0] % self.vocabulary_size, ops.cast(draws[1], "float32") / 2.0**31
+        if seed is None:
+            seed = keras.random.randint((), 0, 2**31 - 1, seed=self.seed_generator)
+        slots = random_bits(seed, targets, self.negatives, stream=0) % self.vocabulary_size
+        chances = (
+            ops.cast(random_bits(seed, targets, self.negatives, stream=1) // 128, "float32") / 2**24
+        )
         is_kept = chances < take_rows(self.noise.accept, slots)
         noise = ops.where(is_kept, slots, take_rows(self.noise.alias, slots))
         rows = ops.concatenate([targets[..., None], noise], axis=-1)

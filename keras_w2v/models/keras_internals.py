@@ -1,4 +1,4 @@
-"""Every use of a private Keras name or convention. tests/models/test_keras_internals.py pins them."""
+"""Every use of a private Keras name or convention. test_keras_internals.py pins them."""
 
 from collections.abc import Callable
 from typing import Any

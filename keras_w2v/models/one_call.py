@@ -7,12 +7,13 @@ from typing import Any
 import keras
 
 from keras_w2v.arguments import check_choice, check_integer
-from keras_w2v.corpus import Corpus
+from keras_w2v.corpus.corpus import Corpus, check_corpus
 from keras_w2v.files import PathLike, check_writable, remove_drafts
 from keras_w2v.models.language_models import NNLM, RNNLM
 from keras_w2v.models.saving import load_model
 from keras_w2v.models.word2vec import CBOW, SkipGram
 from keras_w2v.models.word_model import WordModel
+from keras_w2v.vocabulary import Vocabulary
 
 MODELS: dict[str, type[WordModel]] = {
     "skipgram": SkipGram,
@@ -32,12 +33,10 @@ RECIPES: dict[str, dict[str, Any]] = {
 _COMPILE_OPTIONS = ("learning_rate", "engine", "threads")
 
 
-def make_model(corpus: Corpus, model: str, **options: Any) -> WordModel:
-    """A compiled model. `options` are its constructor's, and `learning_rate`, `engine`, `threads`."""
-    if not isinstance(corpus, Corpus):
-        raise TypeError(f"corpus={corpus!r:.60} is no Corpus. Pass Corpus(source).")
+def make_model(vocabulary: Vocabulary, model: str, **options: Any) -> WordModel:
+    """A compiled model. `options` go to its constructor or to `compile`."""
     compiling = {name: options.pop(name) for name in _COMPILE_OPTIONS if name in options}
-    made = MODELS[check_choice("model", model, MODELS)](corpus.vocabulary, **options)
+    made = MODELS[check_choice("model", model, MODELS)](vocabulary, **options)
     made.compile(**compiling)
     return made
 
@@ -64,7 +63,7 @@ def train(
     """
     options = {**RECIPES[check_choice("recipe", recipe, RECIPES)], **options}
     epochs = check_integer("epochs", options.pop("epochs"))
-    model, done = make_model(corpus, **options), 0
+    model, done = make_model(check_corpus(corpus).vocabulary, **options), 0
     callbacks = keras.tree.flatten(callbacks or [])
     if checkpoint is not None:
         path = Path(checkpoint, f"{epochs}-epochs.keras")

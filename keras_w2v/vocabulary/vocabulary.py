@@ -17,14 +17,20 @@ class Vocabulary(WordIndex):
     """Words and their counts, most frequent first, with ties in the words' own sort order.
 
     Id 0 is the most frequent word; no id is reserved. `tokenizer` names the rule by which the words
-    were spelled, so that with `"words"` a query for "France" finds "france".
+    were spelled, so that with `"words"` a query for "France" finds "france". `phrases` lists,
+    pass by pass, the pairs of words that were joined, so that other text can be read alike.
 
     >>> Vocabulary(["b", "a", "the"], [2, 2, 9]).encode(["the", "a", "b"]).tolist()
     [0, 1, 2]
     """
 
     def __init__(
-        self, words: Iterable[Word], counts: ArrayLike, *, tokenizer: str = "whitespace"
+        self,
+        words: Iterable[Word],
+        counts: ArrayLike,
+        *,
+        tokenizer: str = "whitespace",
+        phrases: Iterable[Iterable[Any]] = (),
     ) -> None:
         listed, numbers = check_words(words), check_counts(counts)
         if len(listed) != len(numbers):
@@ -36,6 +42,7 @@ class Vocabulary(WordIndex):
         by_word = np.array(sorted(range(len(listed)), key=listed.__getitem__))
         order = by_word[np.argsort(-numbers[by_word], kind="stable")]
         super().__init__([listed[index] for index in order.tolist()], tokenizer)
+        self.phrases = [[(first, second) for first, second in pairs] for pairs in phrases]
         self.counts = numbers[order].astype(np.int64)
         self.counts.flags.writeable = False
 
@@ -71,13 +78,16 @@ class Vocabulary(WordIndex):
             "words": json.dumps(self.words),
             "counts": pack_counts(self.counts),
             "tokenizer": self.tokenizer,
+            "phrases": json.dumps(self.phrases),
         }
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
         """The inverse of `get_config`."""
         words, counts = json.loads(config["words"]), unpack_counts(config["counts"])
-        return cls(words, counts, tokenizer=config["tokenizer"])
+        return cls(
+            words, counts, tokenizer=config["tokenizer"], phrases=json.loads(config["phrases"])
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Vocabulary) and self.get_config() == other.get_config()

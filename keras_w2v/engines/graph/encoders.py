@@ -10,6 +10,7 @@ from keras import ops
 from keras_w2v.engines.graph.frames import Frame, history_frames, subsampled, window_frames
 from keras_w2v.engines.work import Context, TokenBlock
 from keras_w2v.layers.ids import Tensor
+from keras_w2v.layers.random_bits import random_bits
 
 _TRUNCATION = 16  # steps of backpropagation through time
 
@@ -74,8 +75,8 @@ class WindowEncoder(Encoder):
         before, after = self._context.before, self._context.after
         offsets, shifted, is_inside = _neighbours(vectors, frame, before, after)
         if self._context.shrink:
-            shape, widest = frame.targets.shape, max(before, after)
-            reach = keras.random.randint(shape, 1, widest + 1, seed=frame.seeds[0] + 1)
+            bits = random_bits(frame.seeds[0], frame.targets, 1, stream=2)[..., 0]
+            reach = 1 + bits % max(before, after)
             pairs = zip(offsets, is_inside, strict=True)
             is_inside = [ops.logical_and(mask, reach >= abs(offset)) for offset, mask in pairs]
         return shifted, is_inside

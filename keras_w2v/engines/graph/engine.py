@@ -99,7 +99,7 @@ class GraphEngine:
         results, carry = [], None
         with self._frozen_rows_kept():
             for frame, rate in zip(frames, rates, strict=True):
-                seeds = generator.integers(0, 2**31 - 2, (len(frame.targets), 2), np.int32)
+                seeds = generator.integers(0, 2**31, len(frame.targets), np.int32)
                 totals, carry = self.programs[step.training](
                     frame._replace(seeds=seeds), carry, np.array(rate)
                 )

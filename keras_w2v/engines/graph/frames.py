@@ -17,7 +17,7 @@ class Frame(NamedTuple):
 
     ids: Tensor  # (lanes, length), or (lanes, examples, width) for explicit examples
     targets: Tensor  # (lanes, examples)
-    seeds: Tensor = None  # (lanes, 2)
+    seeds: Tensor = None  # (lanes,)
 
     @property
     def is_explicit(self) -> bool:

@@ -48,8 +48,11 @@ class Update:
         self._optimizer, self._backend = optimizer, backend
         self._is_free = np.ones(embedding.vocabulary_size, np.float32)
         self._is_free[frozen] = 0
-        self.tables = [*embedding.weights, *([output_layer.kernel] * picks_rows(output_layer))]
-        others = [*encoder.layers, *([] if picks_rows(output_layer) else [output_layer])]
+        self.tables, others = list(embedding.weights), list(encoder.layers)
+        if picks_rows(output_layer):
+            self.tables.append(output_layer.kernel)
+        else:
+            others.append(output_layer)
         self.dense = [weight for layer in others for weight in layer.trainable_weights]
 
     def _losses(self, encoded: Encoded, targets: Tensor, rows: Tensor, signs: Tensor) -> Tensor:

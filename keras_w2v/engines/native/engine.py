@@ -104,10 +104,10 @@ class NativeEngine:
         scales = self._scales(uses, windows, step, targets)
         views = [*map(writable_view, self.tables), np.zeros((1, self._dim), np.float32)][:3]
         shared = job, windows, self._outputs, self._spellings
-        calls = [
-            (*shared, tuple(map(Table, views, hot)), scales, space)
-            for hot, space in memory[:threads]
-        ]
+        calls = []
+        for hot_rows, space in memory[:threads]:
+            hot = [rows.for_batch(len(batch.tokens) // threads) for rows in hot_rows]
+            calls.append((*shared, tuple(map(Table, views, hot)), scales, space))
         if not self._kernel.signatures:  # here, and not in a worker, Ctrl-C can end the compilation
             self._kernel.compile(tuple(map(self._kernel.typeof_pyval, calls[0])))
         with ThreadPoolExecutor(threads, "keras_w2v") as pool:

@@ -14,8 +14,9 @@ from keras_w2v.engines.native.records import aligned_rows
 from keras_w2v.engines.native.row_operations import copy, merge
 
 TICK = 64  # positions between two chances to merge
-_HOT_ROWS = 2048  # for all threads together, which keeps the updates in flight about constant
-_HOT_FLOATS = 1 << 20
+_HOT_ROWS = 16384  # for all threads together, which keeps the updates in flight about constant
+_HOT_FLOATS = 1 << 21
+_TOKENS_PER_HOT_ROW = 32  # in a batch, below which copying a row costs more than it saves
 _MERGE_HITS = 512  # likewise
 _FEWEST_MERGE_HITS = 32
 _TRAVEL = 16.0  # rate x updates, within which the threads' changes to a row may be summed
@@ -40,6 +41,10 @@ class HotRows(NamedTuple):
         periods = np.minimum.accumulate(periods[::-1])[::-1].copy()
         rows, bases = aligned_rows(len(hits), dim), aligned_rows(len(hits), dim)
         return cls(rows, bases, periods, hits)
+
+    def for_batch(self, tokens: int) -> Self:
+        """Those that are worth copying for a thread's share of a batch."""
+        return self._make(part[: 64 + tokens // _TOKENS_PER_HOT_ROW] for part in self)
 
 
 class Table(NamedTuple):
