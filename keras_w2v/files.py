@@ -58,7 +58,7 @@ def check_encoding(encoding: str) -> str:
 def decode(
     stream: IO[bytes], name: PathLike, encoding: str, errors: str = "strict"
 ) -> Iterator[str]:
-    """Yields a stream's text in chunks, with \\n line ends. A byte-order mark overrides `encoding`."""
+    """Yields text in chunks, with \\n line ends. A byte-order mark overrides `encoding`."""
     fallback = webencodings.Encoding(encoding, codecs.lookup(check_encoding(encoding)))
     decoder = io.IncrementalNewlineDecoder(webencodings.IncrementalDecoder(fallback, errors), True)
     try:

@@ -17,3 +17,20 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def topics():
     return w2v.Corpus(topic_sentences(), min_count=1)
+
+
+@pytest.fixture(scope="session")
+def stored_tfds(tmp_path_factory):
+    """The data folder of a real tensorflow-datasets set named "reviews"."""
+    import tensorflow as tf
+    import tensorflow_datasets as tfds
+    from tensorflow_datasets.core import visibility
+
+    visibility.set_availables([visibility.DatasetType.TFDS_PUBLIC])  # the others need a network
+    folder = tmp_path_factory.mktemp("tfds")
+    data = tf.data.Dataset.from_tensor_slices({"text": topic_sentences(300), "stars": [3] * 300})
+    features = tfds.features.FeaturesDict({"text": tfds.features.Text(), "stars": tf.int32})
+    tfds.dataset_builders.store_as_tfds_dataset(
+        "reviews", "1.0.0", features, {"train": data}, data_dir=folder
+    )
+    return folder

@@ -1,6 +1,10 @@
 """Data and small helpers that several test files use."""
 
+import contextlib
+import importlib.util
+import json
 import os
+import socket
 import subprocess
 import sys
 import textwrap
@@ -89,3 +93,32 @@ def finish(process, timeout=280):
 def run_python(code, *arguments, **options):
     """The output of code that runs in a new process."""
     return finish(start_python(code, *arguments, **options))
+
+
+def cluster_configs(size):
+    """A `TF_CONFIG` for each worker, on free ports of the loopback address."""
+    with contextlib.ExitStack() as stack:
+        servers = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(size)]
+        cluster = {"worker": [f"127.0.0.1:{server.getsockname()[1]}" for server in servers]}
+    return [
+        json.dumps({"cluster": cluster, "task": {"type": "worker", "index": rank}})
+        for rank in range(size)
+    ]
+
+
+def gensim_data(name):
+    """A file in gensim's wheel."""
+    return Path(importlib.util.find_spec("gensim").origin).parent / "test" / "test_data" / name
+
+
+def random_vectors(words, dim=6, **options):
+    matrix = np.random.default_rng(0).normal(size=(len(words), dim))
+    return w2v.WordVectors(words, matrix, **options)
+
+
+def to_gensim(vectors):
+    from gensim.models import KeyedVectors
+
+    keyed = KeyedVectors(vectors.embedding_dim)
+    keyed.add_vectors(vectors.words, vectors.matrix)
+    return keyed

@@ -20,7 +20,7 @@ class Integers(click.ParamType):
     name = "N[,N...]"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> Any:
-        numbers = tuple(click.INT.convert(part, param, ctx) for part in str(value).split(","))
+        numbers = tuple(click.INT(part, param, ctx) for part in str(value).split(","))
         return numbers if len(numbers) > 1 else numbers[0]
 
 

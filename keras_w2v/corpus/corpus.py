@@ -127,7 +127,7 @@ class Corpus:
     ) -> Self:
         """Reads a tensorflow-datasets set. `column` is needed if it has several text features.
 
-        `split`, `data_dir` and `download` are those of `tfds.load`, and `options` those of `Corpus`.
+        `split`, `data_dir` and `download` go to `tfds.load`, and `options` to `Corpus`.
         """
         return cls(tfds_items(name, split, column, data_dir=data_dir, download=download), **options)
 

@@ -46,7 +46,8 @@ def json_values(lines: Iterable[str], origin: str) -> Iterator[Any]:
                 yield json.loads(line)
         except (ValueError, RecursionError) as error:
             raise ValueError(
-                f"{origin}, line {number:,} is not one JSON value ({error}). Write one record a line."
+                f"{origin}, line {number:,} is not one JSON value ({error}). "
+                "Write one record a line."
             ) from None
 
 

@@ -154,6 +154,7 @@ class Trainer(EagerStepModel):
     def forget_engine(self) -> None:
         """Makes the next step build its engine anew, after a change to what it trains."""
         self._engine: Engine | None = None
+        self._trained_weights = np.zeros(0, bool)
 
     def _current_engine(self) -> Engine:
         trainable = np.array([weight.trainable for weight in self.weights])

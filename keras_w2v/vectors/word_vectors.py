@@ -208,7 +208,7 @@ class WordVectors(WordIndex):
         return listed[int((directions @ directions.mean(axis=0)).argmin())]
 
     def mean_vector(self, text: str | Iterable[Word]) -> np.ndarray:
-        """The mean vector of a text or a list of words. Unknown words are left out; none give zeros."""
+        """The mean vector of the known words in a text or a list. Zeros if there are none."""
         words = tokenize(text, self.tokenizer) if isinstance(text, str) else text
         found = [vector for vector in map(self.get, words) if vector is not None]
         return np.mean(found, axis=0) if found else np.zeros(self.embedding_dim, np.float32)

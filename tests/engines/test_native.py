@@ -219,7 +219,8 @@ def test_ctrl_c_stops_a_long_step():
         from tests.support import *
         signal.signal(signal.SIGINT, signal.default_int_handler)
         corpus = w2v.Corpus([np.arange(1_000_000) % 999], min_count=1)
-        model = make_model("SkipGram", corpus.vocabulary, "negative_sampling", window=300, negatives=200)
+        slow = {"window": 300, "negatives": 200}
+        model = make_model("SkipGram", corpus.vocabulary, "negative_sampling", **slow)
         model.train_on_batch([0], [1])
         try:
             print("training", flush=True)

@@ -16,7 +16,7 @@ class Backend(Protocol):
     def compile(self, compute: Function, apply: Function) -> Function:
         """Returns `step(frame, carry, *shared) -> (totals, carry)`, which runs on every replica:
 
-            totals, carry, gradients = compute(frame, carry, *shared)
+            totals, carry, gradients = compute(frame, carry)
             apply(gradients, *shared)
 
         Each replica gets its part of the frame's first axis, and the totals are summed.

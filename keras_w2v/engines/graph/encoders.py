@@ -92,7 +92,7 @@ class WindowEncoder(Encoder):
 
 
 class PreviousWordsEncoder(Encoder):
-    """NNLM. `hidden_of` maps the vectors `(..., window, dim)` of the last words to `(..., units)`."""
+    """NNLM. `hidden_of` maps the last words' vectors `(..., window, dim)` to `(..., units)`."""
 
     def __init__(
         self, window: int, hidden_of: Callable[[Tensor], Tensor], layer: keras.layers.Layer
@@ -111,7 +111,7 @@ class PreviousWordsEncoder(Encoder):
 
 
 class HistoryEncoder(Encoder):
-    """RNNLM. `recurrence(vectors, ids, state)` gives the output at each step, and the last state."""
+    """RNNLM. `recurrence(vectors, ids, state)` gives each step's output, and the last state."""
 
     def __init__(self, recurrence: keras.layers.Layer) -> None:
         self._recurrence, self.layers = recurrence, (recurrence,)

@@ -48,13 +48,8 @@ class GraphEngine:
         backend = make_backend(variables, jit_compile, run_eagerly)
         update = Update(embedding, encoder, output_layer, optimizer, frozen, backend)
         self.programs = {
-            training: backend.compile(
-                partial(
-                    lambda frame, carry, _, flag: update.compute(frame, carry, flag), flag=training
-                ),
-                update.apply if training else lambda *_: None,
-            )
-            for training in (False, True)
+            True: backend.compile(partial(update.compute, training=True), update.apply),
+            False: backend.compile(partial(update.compute, training=False), lambda *_: None),
         }
         self._encoder, self._replicas = encoder, backend.replicas
         self._table, self._frozen = embedding.embeddings, frozen

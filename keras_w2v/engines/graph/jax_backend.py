@@ -26,7 +26,7 @@ class JaxBackend:
 
     def compile(self, compute: Function, apply: Function) -> Function:
         def step(frame: Any, carry: Any, *shared: Any) -> Any:
-            totals, carry, gradients = compute(frame, carry, *shared)
+            totals, carry, gradients = compute(frame, carry)
             apply(gradients, *shared)
             return totals, carry
 

@@ -32,7 +32,7 @@ class TensorFlowBackend:
             compute = compute if is_tpu else self._trace(compute, self._jit_compile)
 
         def step(frame: Any, carry: Any, *shared: Any) -> Any:
-            totals, carry, gradients = compute(frame, carry, *shared)
+            totals, carry, gradients = compute(frame, carry)
             apply(gradients, *shared)
             return totals, carry
 

@@ -92,7 +92,8 @@ class Update:
 
         rows = [take_rows(table, each) for table, each in zip(self.tables, ids, strict=True)]
         if not training:
-            return *loss(rows)[1], None
+            totals, carry = loss(rows)[1]
+            return totals, carry, None
         (totals, carry), of_rows, of_dense = self._backend.differentiate(loss, rows, self.dense)
         if not self._is_free.all():
             of_rows[0] *= take_rows(self._is_free, words)[..., None]

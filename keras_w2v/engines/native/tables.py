@@ -44,7 +44,7 @@ class HotRows(NamedTuple):
 
     def for_batch(self, tokens: int) -> Self:
         """Those that are worth copying for a thread's share of a batch."""
-        return self._make(part[: 64 + tokens // _TOKENS_PER_HOT_ROW] for part in self)
+        return type(self)(*(part[: 64 + tokens // _TOKENS_PER_HOT_ROW] for part in self))
 
 
 class Table(NamedTuple):

@@ -32,7 +32,7 @@ def expected_uses(
         outputs = shares + layer.negatives * layer.noise.probabilities
     else:
         outputs = layer.tree.node_shares(shares)
-    ngrams = np.zeros(1)
+    ngrams: np.ndarray = np.zeros(1)
     if len(spellings.rows):
         lengths = np.diff(spellings.offsets)
         # A row is one of several in a mean, so an update takes it less far towards its optimum.

@@ -1,0 +1,63 @@
+"""Real worker processes on 127.0.0.1."""
+
+import json
+import time
+
+import numpy as np
+import pytest
+
+import keras_w2v as w2v
+from tests.support import cluster_configs, finish, start_python, topic_purity, topic_sentences
+
+COMMAND = "from keras_w2v.cli import main; main()"
+
+
+def test_workers_share_the_text_and_end_with_identical_weights():
+    code = """
+        import json, zlib, tensorflow as tf
+        strategy = tf.distribute.MultiWorkerMirroredStrategy()
+        from tests.support import *
+        from keras_w2v.engines.native import workers
+        workers.HEAD_ROWS, workers.MERGE_WORDS = 8, 1000
+        corpus, results = w2v.Corpus(topic_sentences(), min_count=1), []
+        for output in ("hierarchical_softmax", "negative_sampling"):
+            with strategy.scope():
+                model = make_model("CBOW", corpus.vocabulary, output, seed=None)
+            # An odd block size and a nearly empty last block give shares of unequal length.
+            model.fit(corpus.dataset(block_size=2999), epochs=3, verbose=0)
+            digest = zlib.crc32(b"".join(table.tobytes() for table in tables(model)))
+            results.append([model.engine, topic_purity(model.word_vectors()), digest])
+        print(json.dumps(results))
+    """
+    workers = [start_python(code, TF_CONFIG=config) for config in cluster_configs(2)]
+    first, second = (json.loads(finish(worker)) for worker in workers)
+    assert first == second
+    assert [result[:2] for result in first] == [["native", 1]] * 2
+
+
+def test_a_killed_worker_ends_the_others_and_a_restart_carries_on(tmp_path):
+    (tmp_path / "text.txt").write_text("\n".join(topic_sentences()))
+
+    def start_workers():
+        options = ["--epochs", 40, "--dim", 20, "--checkpoint", tmp_path / "run", "--json"]
+        return [
+            start_python(
+                COMMAND,
+                *["train", tmp_path / "text.txt", "-o", tmp_path / f"{rank}.w2v", *options],
+                TF_CONFIG=config,
+            )
+            for rank, config in enumerate(cluster_configs(2))
+        ]
+
+    chief, other = start_workers()
+    while not (tmp_path / "run" / "40-epochs.keras").exists() and chief.poll() is None:
+        time.sleep(0.01)
+    other.kill()
+    with pytest.raises(AssertionError, match="lost contact with another worker"):
+        finish(chief, timeout=120)
+
+    report, nothing = map(finish, start_workers())
+    assert 0 < len(json.loads(report)["loss"]) < 40 and not nothing
+    assert not (tmp_path / "1.w2v").exists()
+    vectors = w2v.WordVectors.load(tmp_path / "0.w2v")
+    assert topic_purity(vectors) == 1 and np.isfinite(vectors.matrix).all()
