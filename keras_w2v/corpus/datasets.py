@@ -13,9 +13,8 @@ _WIKI40B_MARKERS = re.compile(rb"_START_(?:ARTICLE|SECTION|PARAGRAPH)_|_NEWLINE_
 
 def is_dataset(source: Any) -> bool:
     """Whether `source` is a `tf.data.Dataset`. Asking does not import TensorFlow."""
-    return "tensorflow" in sys.modules and isinstance(
-        source, sys.modules["tensorflow"].data.Dataset
-    )
+    tf = sys.modules.get("tensorflow")
+    return tf is not None and isinstance(source, tf.data.Dataset)
 
 
 def dataset_items(dataset: Any, column: Any) -> Iterator[Any]:

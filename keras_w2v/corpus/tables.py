@@ -96,8 +96,10 @@ def delimited_cells(
     try:
         for batch in arrow_csv.open_csv(
             stream,
-            arrow_csv.ReadOptions(False, _LONGEST_ROW, skip_rows=1, column_names=names),
-            arrow_csv.ParseOptions(delimiter, quote, newlines_in_values=True),
+            arrow_csv.ReadOptions(
+                use_threads=False, block_size=_LONGEST_ROW, skip_rows=1, column_names=names
+            ),
+            arrow_csv.ParseOptions(delimiter=delimiter, quote_char=quote, newlines_in_values=True),
             arrow_csv.ConvertOptions(
                 column_types={chosen: pa.string()},
                 include_columns=[chosen],

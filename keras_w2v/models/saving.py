@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +33,10 @@ class SavableModel(Trainer):
             return
         if not overwrite and Path(path).exists():
             raise FileExistsError(f"{path} exists. Pass overwrite=True or another path.")
-        with atomic_path(path) as draft:
-            write(draft)
+        # Keras makes scratch variables as it saves. In a strategy's scope that would wait for the
+        # other workers, and a new thread is in no scope.
+        with atomic_path(path) as draft, ThreadPoolExecutor(1) as pool:
+            pool.submit(write, draft).result()
 
     def save(self, filepath: PathLike, overwrite: bool = True, **kwargs: Any) -> None:
         """Writes a `.keras` file. An earlier file stays whole until the new one is."""

@@ -35,6 +35,7 @@ class Settings:
     threads: int | None
     is_word2vec_sgd: bool
     linear_decay: bool
+    jit_compile: bool
 
 
 @dataclass
@@ -94,6 +95,7 @@ class Trainer(EagerStepModel):
         engine: str = "auto",
         threads: int | None = None,
         linear_decay: bool = True,
+        jit_compile: bool | str = True,
         **kwargs: Any,
     ) -> None:
         """Chooses how to train. A new model is compiled already, with these defaults.
@@ -105,7 +107,8 @@ class Trainer(EagerStepModel):
             engine: `"native"`, `"graph"` or `"auto"`.
             threads: for the native engine. By default all cores; 1 gives repeatable results.
             linear_decay: let the rate of word2vec's SGD fall to zero over `fit`.
-            **kwargs: Keras's own, such as `jit_compile` and `run_eagerly`.
+            jit_compile: compile the graph engine's step with XLA.
+            **kwargs: Keras's own, such as `run_eagerly`.
         """
         if loss is not None or kwargs.get("metrics") or kwargs.get("weighted_metrics"):
             raise ValueError(
@@ -117,6 +120,7 @@ class Trainer(EagerStepModel):
             None if threads is None else check_integer("threads", threads, 1, 1024),
             is_word2vec_sgd=optimizer is None,
             linear_decay=bool(linear_decay),
+            jit_compile=bool(jit_compile),
         )
         if learning_rate is not None:
             learning_rate = check_number("learning_rate", learning_rate)
@@ -124,6 +128,8 @@ class Trainer(EagerStepModel):
         with self.devices.scope():
             if optimizer is None:
                 optimizer = keras.optimizers.SGD(self.default_learning_rate())
+                if self.compiled:  # the count picks the random draws, which must not repeat
+                    optimizer.iterations.assign(self.steps_taken())
             optimizer = keras.optimizers.get(optimizer)
             if learning_rate is not None:
                 optimizer.learning_rate = learning_rate
@@ -131,7 +137,8 @@ class Trainer(EagerStepModel):
 
     def _finish_compile(self, optimizer: Any, settings: Settings, **kwargs: Any) -> None:
         kwargs["steps_per_execution"] = 1  # a step is a whole block already
-        super().compile(optimizer, **{"jit_compile": True, "auto_scale_loss": False, **kwargs})
+        kwargs["jit_compile"] = False  # the engine compiles, also where Keras would decline to
+        super().compile(optimizer, **{"auto_scale_loss": False, **kwargs})
         self.drop_stock_loss_tracker()
         self.settings = settings
         self.forget_engine()
@@ -141,7 +148,6 @@ class Trainer(EagerStepModel):
     def get_compile_config(self) -> dict[str, Any]:
         return {
             "optimizer": keras.optimizers.serialize(self.optimizer),
-            "jit_compile": self.jit_compile,
             # The engine and the threads suit a machine, and the file may be opened on another.
             "settings": {**asdict(self.settings), "engine": "auto"},
         }
@@ -149,7 +155,7 @@ class Trainer(EagerStepModel):
     def compile_from_config(self, config: dict[str, Any]) -> None:
         optimizer = keras.optimizers.deserialize(config["optimizer"])
         settings = Settings(**config["settings"])
-        self._finish_compile(optimizer, settings, jit_compile=config["jit_compile"])
+        self._finish_compile(optimizer, settings)
 
     def forget_engine(self) -> None:
         """Makes the next step build its engine anew, after a change to what it trains."""

@@ -140,7 +140,7 @@ class WordModel(SavableModel):
             optimizer=None if self.settings.is_word2vec_sgd else self.optimizer,
             frozen=self.frozen_ids,
             corpus_size=int(self.vocabulary.counts.sum()),
-            jit_compile=self.jit_compile,
+            jit_compile=self.settings.jit_compile,
             run_eagerly=self.run_eagerly,
         )
 

@@ -47,6 +47,8 @@ def _as_callback(score: Score) -> VectorScore | None:
 class Word2VecHyperModel(keras_tuner.HyperModel):
     """Builds a model for each trial. Give the tuner `hypermodel.objective`.
 
+    With `project_name=hypermodel.identity`, each search has a folder of its own and can resume.
+
     Args:
         vocabulary: `corpus.vocabulary`, or the corpus.
         score: what to maximise: accuracy on a file of analogies, a `callbacks.VectorScore` such as

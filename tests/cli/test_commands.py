@@ -45,7 +45,7 @@ def test_export_and_integer_items(folder):
 
 
 def test_train_on_a_tfds_set(stored_tfds, monkeypatch):
-    monkeypatch.setenv("TFDS_DATA_DIR", str(stored_tfds))
+    monkeypatch.setattr("tensorflow_datasets.core.constants.DATA_DIR", str(stored_tfds))
     assert run("train tfds:reviews -o out.w2v --dim 20 --json")["tokens"] == 2400
 
 

@@ -76,7 +76,7 @@ def test_pairs_stop_at_sentence_ends():
         (["", " ... "], {}, "corpus is empty"),
         (["a b a"], {}, "min_count=5 leaves no words.*occurs 2 times.*Lower min_count"),
         (["a a a"], {"min_count": 1}, "the one word 'a'"),
-        ("missing.txt", {}, "no file 'missing.txt'"),
+        ("missing.txt", {}, "no file at 'missing.txt'"),
         (7, {}, "Pass a path"),
         (["a b"], {"min_count": -1}, "min_count=-1"),
         (["a b"], {"min_count": 1.5}, "min_count=1.5"),

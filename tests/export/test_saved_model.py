@@ -77,5 +77,5 @@ def test_a_folder_of_other_files_is_never_replaced(tmp_path):
 def test_kerass_own_export(kind, topics, tmp_path):
     model, ids = getattr(w2v, kind)(topics.vocabulary, embedding_dim=4), np.int32([[-1, 3, 5]])
     model.export(tmp_path / "export", verbose=False)
-    found = tf.saved_model.load(str(tmp_path / "export")).serve(ids)
-    np.testing.assert_allclose(found, model(ids), atol=1e-6)
+    loaded = tf.saved_model.load(str(tmp_path / "export"))
+    np.testing.assert_allclose(loaded.serve(ids), model(ids), atol=1e-6)

@@ -3,9 +3,16 @@ import pytest
 from keras import ops
 
 import keras_w2v as w2v
-from tests.support import make_model, random_vectors, randomize, tables, topic_purity
+from tests.support import (
+    make_model,
+    random_vectors,
+    randomize,
+    tables,
+    topic_purity,
+    topic_sentences,
+)
 
-NEW_TEXT = ["a0 a1 a2 anew a3 a4 a5", "anew a6 a7 a8 a9", "b0 b1 b2 b3 b4"] * 400
+NEW_TEXT = [line.replace("a0", "anew") for line in topic_sentences(1000, seed=1)]
 
 
 @pytest.mark.parametrize("output", ["hierarchical_softmax", "negative_sampling"])

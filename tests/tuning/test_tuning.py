@@ -43,9 +43,10 @@ def test_held_out_loss(topics, tmp_path):
     assert tuner.get_best_hyperparameters()[0]["embedding_dim"] == 20
     with pytest.raises(ValueError, match="cannot compare models that differ in negatives"):
         Word2VecHyperModel(topics, "val_loss", negatives=[2, 5])
+    other = Word2VecHyperModel(topics, "val_loss", embedding_dim=DIMENSIONS, window=2)
+    assert other.identity != hypermodel.identity
     with pytest.raises(ValueError, match="different search"):
-        other = Word2VecHyperModel(topics, "val_loss", embedding_dim=[1, 20], window=2)
-        tune("GridSearch", other, topics, tmp_path, {"validation_data": held_out.dataset()})
+        tune("GridSearch", other, topics, tmp_path).get_best_models()
 
 
 def test_a_search_of_dimensions_resumes_and_refuses_another(topics, tmp_path, monkeypatch):
