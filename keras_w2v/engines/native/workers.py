@@ -19,15 +19,10 @@ _SLICE_FLOATS = 1 << 24  # sent at a time, which bounds the memory that a merge 
 
 
 class WorkerEngine:
-    """A `NativeEngine` for one of a cluster's workers, all of which see the same batches.
-
-    Attributes:
-        merges, merged_bytes: how many merges there have been, and the size of what they summed.
-    """
+    """A `NativeEngine` for one of a cluster's workers, all of which see the same batches."""
 
     def __init__(self, engine: NativeEngine, cluster: Cluster) -> None:
         self._engine, self._cluster = engine, cluster
-        self.merges = self.merged_bytes = 0
         self._bases: list[np.ndarray] = []  # the tables' last common state
         self._words_at_merges, self._words = [0], 0
 
@@ -64,14 +59,12 @@ class WorkerEngine:
             for start in range(0, rows, length):
                 part = slice(start, min(start + length, rows))
                 self._merge_rows(view[part], base[part], scales[part].astype(np.float32))
-        self.merges += 1
         self._words_at_merges.append(self._words)
 
     def _merge_rows(self, rows: np.ndarray, bases: np.ndarray, scales: np.ndarray) -> None:
         changes = rows - bases
         changers = self._cluster.sum(changes.any(axis=1).astype(np.int32))
         changed = np.flatnonzero(changers)
-        self.merged_bytes += changers.nbytes + len(changed) * changes[0].nbytes
         if len(changed):
             summed = self._cluster.sum(changes[changed]) * scales[changed, None]
             rows[changed] = bases[changed] = bases[changed] + summed
