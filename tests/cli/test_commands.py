@@ -89,5 +89,7 @@ def test_there_is_no_start_up_noise(folder):
         from keras_w2v.cli import main
         main()
     """
-    process = start_python(code, *"train text.txt -o o.w2v --dim 20 --epochs 1".split(), cwd=folder)
+    process = start_python(
+        code, *["train", "text.txt", "-o", "o.w2v", "--dim", "20", "--epochs", "1"], cwd=folder
+    )
     assert process.communicate()[1].count("\n") == 2  # the corpus and the epoch

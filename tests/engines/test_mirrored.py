@@ -12,7 +12,8 @@ def results():
         import json, tempfile, tensorflow as tf
         from tests.support import *
         (cpu,) = tf.config.list_physical_devices("CPU")
-        tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
+        halves = [tf.config.LogicalDeviceConfiguration()] * 2
+        tf.config.set_logical_device_configuration(cpu, halves)
         strategy = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
         corpus, results = w2v.Corpus(topic_sentences(), min_count=1), {}
         for name, optimizer in [("sgd", None), ("adam", "adam")]:

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 import keras_w2v as w2v
 from tests.support import every_mode, make_model, topic_purity, topic_sentences
