@@ -9,8 +9,9 @@ import numpy as np
 from keras_w2v.corpus.store import GAP, slices
 
 MARGIN = 1024  # tokens of context on each side of a block
-_SHORTEST_RUN = 256  # tokens that stay together when shuffling
-_MOST_RUNS = 1 << 18
+# Tokens that stay together when shuffling. Each run costs a little time in every epoch.
+_SHORTEST_RUN, _USUAL_RUN = 256, 2048
+_FEWEST_RUNS, _MOST_RUNS = 1 << 13, 1 << 18
 
 
 class Blocks(Sequence[dict[str, np.ndarray]]):
@@ -27,7 +28,7 @@ class Blocks(Sequence[dict[str, np.ndarray]]):
         self, tokens: np.ndarray, fingerprint: int, block_size: int | None, seed: int | None
     ) -> None:
         self._tokens, self._fingerprint = np.asarray(tokens), np.int32(fingerprint)
-        count = -(-len(tokens) // (block_size or 1 << 20))
+        count = -(-len(tokens) // (block_size or 1 << 21))
         self.block_size = block_size or -(-len(tokens) // count)
         self._order = np.arange(count)
         edges = np.array([0, len(tokens)]) if seed is None else _run_edges(tokens)
@@ -86,7 +87,9 @@ class Blocks(Sequence[dict[str, np.ndarray]]):
 
 def _run_edges(tokens: np.ndarray) -> np.ndarray:
     """Offsets that cut the store into runs of whole sentences, of about equal length."""
-    length = max(_SHORTEST_RUN, len(tokens) // _MOST_RUNS)
+    length = max(
+        _SHORTEST_RUN, min(len(tokens) // _FEWEST_RUNS, _USUAL_RUN), len(tokens) // _MOST_RUNS
+    )
     edges = [np.array([0, len(tokens)])]
     for offset, part in slices(tokens):
         ends = np.flatnonzero(part == GAP) + offset + 1

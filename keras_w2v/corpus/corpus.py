@@ -170,7 +170,7 @@ class Corpus:
 
         Args:
             block_size: tokens in a block, which is one step of `fit`. By default the corpus is cut
-                into equal blocks of up to 2 ** 20.
+                into equal blocks of up to 2 ** 21.
             shuffle: mix the sentences. The order is the same in every epoch.
             seed: picks another order.
         """

@@ -1,7 +1,7 @@
 """The softmax as a walk down the Huffman tree."""
 
 import itertools
-from typing import Any
+from typing import Any, Self
 
 import keras
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from keras_w2v.layers.ids import Shape, Tensor, take_rows
 from keras_w2v.layers.logistic_output import LogisticOutput
+from keras_w2v.vocabulary.counts import pack_counts, unpack_counts
 from keras_w2v.vocabulary.huffman import HuffmanTree
 
 
@@ -26,11 +27,17 @@ class HierarchicalSoftmax(LogisticOutput):
 
     Args:
         counts: how often each id occurs, in any order. They shape the tree.
+        order: all the ids, listed so that alike words are near each other. Those of equal depth
+            then share more nodes, which costs nothing and trains better vectors.
     """
 
-    def __init__(self, counts: ArrayLike, **kwargs: Any) -> None:
+    def __init__(self, counts: ArrayLike, *, order: ArrayLike | None = None, **kwargs: Any) -> None:
         super().__init__(counts, **kwargs)
-        self.tree = HuffmanTree(self.counts)
+        ids = np.arange(self.vocabulary_size)
+        if order is not None and not np.array_equal(np.sort(order), ids):
+            raise ValueError(f"order must list each id from 0 to {ids[-1]} exactly once.")
+        self.order = ids if order is None else np.array(order, np.int64)
+        self.tree = HuffmanTree(self.counts, self.order)
 
     def build(self, hidden_shape: Shape) -> None:
         self.kernel = self.add_rows(self.vocabulary_size - 1, hidden_shape)
@@ -53,3 +60,10 @@ class HierarchicalSoftmax(LogisticOutput):
             levels.append(ops.reshape(ops.stack(children, axis=-1), (-1, 2 * (stop - start))))
         words = ops.take(ops.concatenate(levels[1:], axis=1), self.tree.leaf_indices(), axis=1)
         return ops.reshape(words, (*outer, self.vocabulary_size))
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "order": pack_counts(self.order)}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        return super().from_config({**config, "order": unpack_counts(config["order"])})

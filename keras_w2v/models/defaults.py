@@ -1,11 +1,12 @@
 """The settings that a model takes when the user names none. docs/choosing.md has the evidence."""
 
+import math
 from typing import NamedTuple
 
 from keras_w2v.layers import NegativeSampling, OutputLayer
 from keras_w2v.vocabulary import Vocabulary
 
-_UNTHINNED_COUNT = 2000  # subsampling spares words up to about this many occurrences
+_UNTHINNED_COUNT = 2000  # subsampling spares words up to at least this many occurrences
 
 
 class Defaults(NamedTuple):
@@ -14,11 +15,11 @@ class Defaults(NamedTuple):
     add_output_vectors: bool
 
 
-def tuned_defaults(
-    averaged: bool, layer: OutputLayer, vocabulary: Vocabulary, has_subwords: bool
-) -> Defaults:
-    """The best threshold is a count more than a share: a small corpus has no examples to spare."""
-    subsample = min(1.0, _UNTHINNED_COUNT / int(vocabulary.counts.sum()))
+def tuned_defaults(averaged: bool, layer: OutputLayer, vocabulary: Vocabulary) -> Defaults:
+    """Subsampling grows with the corpus, for a small one has no examples to spare."""
+    tokens = max(int(vocabulary.counts.sum()), 1)
+    spared = max(_UNTHINNED_COUNT, (0.5 if averaged else 1.5) * math.sqrt(tokens))
+    subsample = min(1.0, spared / tokens)
     if isinstance(layer, NegativeSampling):
-        return Defaults(0.1 if averaged else 0.05, subsample, averaged)
+        return Defaults(0.1 if averaged else 0.04, subsample, averaged)
     return Defaults(0.025, subsample, False)

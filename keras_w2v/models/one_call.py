@@ -25,7 +25,9 @@ RECIPES: dict[str, dict[str, Any]] = {
     "plain": {"model": "skipgram", "epochs": 5},
     "best": {
         "model": "cbow",
-        "epochs": 10,
+        "epochs": 6,
+        "embedding_dim": 200,
+        "window": 8,
         "output_layer": "negative_sampling",
         "subwords": (3, 6),
     },

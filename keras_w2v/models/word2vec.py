@@ -88,7 +88,7 @@ class Word2Vec(WordModel):
         self.window = reach if isinstance(window, tuple | list) else reach[0]
         self.shrink_windows = bool(shrink_windows)
         self.subwords = None if subwords is None else self.embedding.index.sizes
-        tuned = tuned_defaults(self.averaged, self.output_layer, vocabulary, bool(subwords))
+        tuned = tuned_defaults(self.averaged, self.output_layer, vocabulary)
         self.subsample = tuned.subsample if subsample is None else subsample
         is_added = tuned.add_output_vectors if add_output_vectors is None else add_output_vectors
         self.add_output_vectors, self._tuned_rate = bool(is_added), tuned.learning_rate

@@ -91,7 +91,7 @@ class WordModel(SavableModel):
             )
         if choice == "softmax":
             return FullSoftmax(len(counts), **shared)
-        return HierarchicalSoftmax(counts, **shared)
+        return HierarchicalSoftmax(counts, order=self.vocabulary.alphabetical_ids, **shared)
 
     def _make_embedding(self, bound: float, subwords: tuple[int, int] | None) -> ContextEmbedding:
         initializer = keras.initializers.RandomUniform(-bound, bound, seed=self.seed % 2**31)

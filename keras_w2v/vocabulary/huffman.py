@@ -13,6 +13,7 @@ class HuffmanTree:
     `i`-th inner node stand at places `2i` and `2i + 1` of the next. So the ancestor of word `w`
     at level `d` is inner node `level_starts[d] + (places[w] >> (depths[w] - d))`, and the next
     lower bit of `places[w]` is the turn taken there. Inner nodes are numbered from the root, 0.
+    A level's leaves stand in the `order` of all the words, which by default is that of their ids.
 
     Attributes:
         depths: each word's code length, shape `(words,)`.
@@ -20,7 +21,7 @@ class HuffmanTree:
         level_starts: the number of inner nodes above each level, shape `(max_depth + 1,)`.
     """
 
-    def __init__(self, counts: ArrayLike) -> None:
+    def __init__(self, counts: ArrayLike, order: np.ndarray | None = None) -> None:
         self.depths = _code_lengths(check_counts(counts))
         self.max_depth = int(self.depths.max())
         leaves = np.bincount(self.depths)
@@ -29,7 +30,8 @@ class HuffmanTree:
             inner[level] = (inner[level + 1] + leaves[level + 1]) // 2
         self.level_starts = (np.cumsum(inner) - inner).astype(np.int32)
 
-        by_depth = np.argsort(self.depths, kind="stable")
+        order = np.arange(len(self.depths)) if order is None else order
+        by_depth = order[np.argsort(self.depths[order], kind="stable")]
         first_place = inner - (np.cumsum(leaves) - leaves)
         self.places = np.empty_like(self.depths)
         self.places[by_depth] = np.arange(len(by_depth)) + first_place[self.depths[by_depth]]

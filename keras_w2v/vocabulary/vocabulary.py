@@ -45,6 +45,7 @@ class Vocabulary(WordIndex):
         self.phrases = [[(first, second) for first, second in pairs] for pairs in phrases]
         self.counts = numbers[order].astype(np.int64)
         self.counts.flags.writeable = False
+        self.alphabetical_ids = np.argsort(order)[by_word]
 
     def encode(self, words: Iterable[Word], *, unknown: int | None = None) -> np.ndarray:
         """The int32 id of each word. An unknown word gets the id `unknown`, or else is an error."""

@@ -126,3 +126,11 @@ def test_noise_words_follow_the_powers_of_the_counts():
     rows = to_numpy(MAKERS["noise"]().candidates(ops.zeros((20_000,), "int32"))[0])
     expected = np.power(COUNTS, 0.75) / np.power(COUNTS, 0.75).sum()
     np.testing.assert_allclose(np.bincount(rows[:, 1:].ravel()) / 60_000, expected, atol=0.006)
+
+
+def test_an_order_makes_siblings_in_the_tree_and_is_saved():
+    layer = layers.HierarchicalSoftmax([1, 1, 1, 1], order=[3, 0, 2, 1])
+    tree = type(layer).from_config(layer.get_config()).tree
+    assert [tree.path(word)[1] for word in (3, 0, 2, 1)] == [[0, 0], [0, 1], [1, 0], [1, 1]]
+    with pytest.raises(ValueError, match="each id from 0 to 1 exactly once"):
+        layers.HierarchicalSoftmax([1, 1], order=[1, 1])

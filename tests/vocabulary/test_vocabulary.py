@@ -40,3 +40,8 @@ def test_config_keeps_any_word(words):
 def test_senseless_vocabularies(words, counts, message):
     with pytest.raises((ValueError, TypeError), match=message):
         Vocabulary(words, counts)
+
+
+def test_alphabetical_ids():
+    vocabulary = Vocabulary(["c", "a", "d", "b"], [2, 1, 9, 5])
+    assert vocabulary.decode(vocabulary.alphabetical_ids) == ["a", "b", "c", "d"]

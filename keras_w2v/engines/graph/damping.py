@@ -4,17 +4,13 @@ Word2vec's SGD updates after each example, so a row that has reached its optimum
 works out all its gradients before any update, and their plain sum would carry a busy row far past.
 """
 
-import os
-
 from keras import ops
 
 from keras_w2v.layers.ids import Tensor, take_rows
 
 _COUNTERS = 1 << 18  # rows share these by their id's remainder, so no step sees a whole table
-_SPREAD = float(os.environ.get("SPREAD", 8))
-_HITS = float(os.environ.get("HITS", 1e9))
-_DENSE_EXAMPLES = float(os.environ.get("DENSE", 40))
-_DENSE_NORM = float(os.environ.get("NORM", 1))
+_SPREAD = 8.0  # rate x curvature, past which a row's step shortens
+_DENSE_EXAMPLES, _DENSE_NORM = 40.0, 1.0
 
 
 def row_changes(ids: Tensor, gradients: Tensor, rate: Tensor, table_size: int) -> Tensor:
@@ -26,8 +22,7 @@ def row_changes(ids: Tensor, gradients: Tensor, rate: Tensor, table_size: int) -
     counters = min(table_size, _COUNTERS)
     squares = ops.sum(ops.square(gradients), axis=-1)
     curvature = ops.segment_sum(squares, ids % counters, counters)
-    hits = ops.segment_sum(ops.cast(squares > 0, "float32"), ids % counters, counters)
-    scales = ops.rsqrt(1 + ops.square(rate * curvature / _SPREAD) + ops.square(rate * hits / _HITS))
+    scales = ops.rsqrt(1 + ops.square(rate * curvature / _SPREAD))
     return gradients * (-rate * take_rows(scales, ids % counters))[:, None]
 
 

@@ -58,6 +58,7 @@ def leave(
 ) -> None:
     """Adds the change that position p has collected, whole, to each row that it was made of."""
     word = at(space.words, p)
+    prefetch(1, address(scales, max(at(space.words, p + LOOKAHEAD), 0)))
     if word >= 0 and at(scales, word) != 0:
         change = at(space.change_rows, slot_of(space, p))
         add(dim, row_address(table, word), change, at(scales, word))

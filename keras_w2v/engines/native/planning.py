@@ -8,7 +8,7 @@ from numba import float32, int64, uint64
 from keras_w2v.engines.native.compiler import at, helper
 from keras_w2v.engines.native.records import MARGIN, Job, Outputs, Windows, Workspace
 
-_SUBSAMPLING, _REACH, _NOISE = 0, 1, 2
+_WINDOWS, _NOISE = 0, 1
 
 
 @helper
@@ -35,7 +35,7 @@ def _fraction(bits: int) -> float:
 @helper
 def _survives(job: Job, windows: Windows, position: int) -> bool:
     token = at(job.tokens, position)
-    chance = _fraction(_random_bits(job.seed, position, _SUBSAMPLING))
+    chance = _fraction(_random_bits(job.seed, position, _WINDOWS))
     return (token < 0) | (chance < at(windows.keep, max(token, 0)))
 
 
@@ -53,9 +53,12 @@ def plan_windows(
     while position > 0 and found < windows.before:
         position -= 1
         found += _survives(job, windows, position)
-    begin, size = found, 0
+    begin, size, widest = found, 0, max(windows.before, windows.after)
     for index in range(position, stop):
         words[uint64(size)] = at(job.tokens, index)
+        # The other half of the bits that decide survival. The reach waits in `lasts`.
+        shrinkage = _below(_random_bits(job.seed, index, _WINDOWS), widest * windows.shrink)
+        space.lasts[uint64(size)] = widest - shrinkage
         size += _survives(job, windows, index)
     end, position = size, stop
     while position < len(job.tokens) and size <= end + windows.after:
@@ -65,12 +68,10 @@ def plan_windows(
     for index in range(size, size + MARGIN):
         words[uint64(index)] = -1
 
-    widest, edge = max(windows.before, windows.after), 0
+    edge = 0
     for p in range(end):
         edge = p + 1 if at(words, p) < 0 else edge
-        reach = widest
-        if windows.shrink:
-            reach -= _below(_random_bits(job.seed, start + p - begin, _REACH), widest)
+        reach = at(space.lasts, p)
         space.firsts[uint64(p)] = max(p - min(reach, windows.before), edge)
         space.lasts[uint64(p)] = p + min(reach, windows.after)
     edge = size - 1
