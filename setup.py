@@ -12,6 +12,7 @@ TEST = [
     "jax>=0.5",
     "mypy>=1.10",
     "pandas>=2.2",
+    "psutil>=5.9",
     "pytest>=8",
     "pytest-xdist>=3.5",
     "ruff>=0.6",

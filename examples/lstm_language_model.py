@@ -13,12 +13,12 @@ import keras_w2v as w2v
 corpus = w2v.Corpus(sys.argv[1])
 vocabulary, steps = corpus.vocabulary, 16
 
-# The store has -1 after each sentence. As a target it does not count, and as an input it is masked.
+# The store has -1 after each sentence. As a target it does not count. As an input it gets row 0.
 ids = corpus.ids[: len(corpus.ids) // (steps + 1) * (steps + 1)].reshape(-1, steps + 1)
 before, after = ids[:, :-1] + 1, ids[:, 1:]
 
 words, targets = keras.Input((None,), dtype="int32"), keras.Input((None,), dtype="int32")
-hidden = keras.layers.Embedding(len(vocabulary) + 1, 64, mask_zero=True)(words)
+hidden = keras.layers.Embedding(len(vocabulary) + 1, 64)(words)
 hidden = keras.layers.LSTM(64, return_sequences=True)(hidden)
 softmax = w2v.layers.HierarchicalSoftmax(vocabulary.counts)
 

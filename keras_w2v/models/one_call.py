@@ -25,11 +25,12 @@ RECIPES: dict[str, dict[str, Any]] = {
     "plain": {"model": "skipgram", "epochs": 5},
     "best": {
         "model": "cbow",
-        "epochs": 6,
-        "embedding_dim": 200,
+        "epochs": 8,
+        "embedding_dim": 128,
         "window": 8,
         "output_layer": "negative_sampling",
-        "subwords": (3, 6),
+        "subwords": (3, 5),
+        "learning_rate": 0.15,
     },
 }
 _COMPILE_OPTIONS = ("learning_rate", "engine", "threads")

@@ -34,7 +34,7 @@ def histories(sentences, vocabulary, width):
 @pytest.mark.parametrize(("kind", "options"), KINDS[:2], ids=str)
 def test_remembers_the_first_word_and_survives_saving(kind, options, echoes, tmp_path):
     model = getattr(w2v, kind)(echoes.vocabulary, embedding_dim=16, seed=0, **options)
-    history = model.fit(echoes.dataset(), epochs=8, verbose=0).history
+    history = model.fit(echoes.dataset(), epochs=8, batch_size=128, verbose=0).history
     # Only the first word of four is uncertain, one of four.
     assert history["perplexity"][-1] == pytest.approx(4**0.25, rel=0.1)
     model.save(tmp_path / "model.keras")

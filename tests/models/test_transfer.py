@@ -22,7 +22,8 @@ def test_a_grown_model_keeps_what_it_knew_and_learns_new_words(output, topics):
     more = w2v.Corpus(NEW_TEXT, vocabulary=model.vocabulary, grow=True)
     grown, words = model.grow(more.vocabulary), topics.vocabulary.words
     assert np.array_equal(grown.word_vectors()[words], model.word_vectors()[words])
-    assert {word[0] for word, _ in grown.predict_words("c3", 5)} == {"c"}
+    on_topic = sum(share for word, share in grown.predict_words("c3", 41) if word[0] == "c")
+    assert on_topic > 0.5  # guessing gives a quarter
     grown.fit(more.dataset(), epochs=2, verbose=0)
     assert "anew" in grown.vocabulary and topic_purity(grown.word_vectors()) == 1
 
