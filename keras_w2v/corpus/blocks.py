@@ -10,7 +10,7 @@ from keras_w2v.corpus.store import GAP, slices
 
 MARGIN = 1024  # tokens of context on each side of a block
 # Tokens that stay together when shuffling. Each run costs a little time in every epoch.
-_SHORTEST_RUN, _USUAL_RUN = 256, 2048
+_SHORTEST_RUN, _USUAL_RUN = 256, 1024
 _FEWEST_RUNS, _MOST_RUNS = 1 << 13, 1 << 18
 
 

@@ -7,6 +7,7 @@ from keras_w2v.layers import NegativeSampling, OutputLayer
 from keras_w2v.vocabulary import Vocabulary
 
 _UNTHINNED_COUNT = 2000  # subsampling spares words up to at least this many occurrences
+_SPARED_PER_ROOT = 1.2  # and up to this many times the square root of the corpus's length
 
 
 class Defaults(NamedTuple):
@@ -18,8 +19,8 @@ class Defaults(NamedTuple):
 def tuned_defaults(averaged: bool, layer: OutputLayer, vocabulary: Vocabulary) -> Defaults:
     """Subsampling grows with the corpus, for a small one has no examples to spare."""
     tokens = max(int(vocabulary.counts.sum()), 1)
-    spared = max(_UNTHINNED_COUNT, (0.5 if averaged else 1.5) * math.sqrt(tokens))
+    spared = max(_UNTHINNED_COUNT, _SPARED_PER_ROOT * math.sqrt(tokens))
     subsample = min(1.0, spared / tokens)
     if isinstance(layer, NegativeSampling):
-        return Defaults(0.1 if averaged else 0.04, subsample, averaged)
+        return Defaults(0.1 if averaged else 0.05, subsample, averaged)
     return Defaults(0.025, subsample, False)
