@@ -27,7 +27,7 @@ def step_seconds(model, x, y=None, *, steps):
 
     moments = []
     clock = keras.callbacks.LambdaCallback(
-        on_train_batch_end=lambda *_: moments.append(time.time())
+        on_train_batch_end=lambda *_, **__: moments.append(time.time())
     )
     size = len(keras.tree.flatten(x)[0])
     x, y = keras.tree.map_structure(

@@ -1,7 +1,6 @@
 """Hands batches to the kernel's threads."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 
 import joblib
 import numpy as np
@@ -63,12 +62,6 @@ class NativeEngine:
         self._outputs = _describe(output_layer)
         self._windows = Windows(**context._asdict(), last_only=False)
         self._prepared: dict[tuple[int, int, bool], tuple[Uses, list[ThreadMemory]]] = {}
-
-    @cached_property
-    def uses_per_word(self) -> list[np.ndarray]:
-        """For each of `tables`, the updates that a row gets from one word of text, on average."""
-        kept = np.dot(self._counts, self._windows.keep) / self._counts.sum()
-        return [kept * uses for uses in self._prepare(self._windows)[0][: len(self.tables)]]
 
     def _prepare(self, windows: Windows) -> tuple[Uses, list[ThreadMemory]]:
         key = windows.before, windows.after, windows.last_only

@@ -4,7 +4,7 @@ Cores that write the same rows spend their time passing cache lines to each othe
 trains its own copy of a table's first rows, and merges a row after so many expected updates.
 """
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numba import float32
@@ -67,16 +67,6 @@ def copy_hot_rows(dim: int, table: Table) -> None:
 
 
 @helper
-def merge_scale(rate: float, hits: Any, parties: int) -> Any:
-    """What multiplies each party's change to a row that each has updated `hits` times.
-
-    Parties that each move a row all the way to its optimum would overshoot together, so the
-    changes to the busiest rows are scaled towards their average.
-    """
-    return np.minimum(1.0, np.maximum(1 / parties, _TRAVEL / (rate * parties * hits + 1e-9)))
-
-
-@helper
 def merge_hot_rows(
     dim: int, table: Table, tick: int, is_last: bool, rate: float, threads: int
 ) -> None:
@@ -87,7 +77,9 @@ def merge_hot_rows(
         if tick & (period - 1) and not is_last:
             break
         hits = at(hot.hits, row) * (((tick - 1) & (period - 1)) + 1)
-        scale = float32(merge_scale(rate, hits, threads))
+        # Threads that each move a row all the way to its optimum would overshoot together, so the
+        # changes to the busiest rows are scaled towards their average.
+        scale = float32(min(1.0, max(1 / threads, _TRAVEL / (rate * threads * hits + 1e-9))))
         merge(
             dim, address(table.shared, row), address(hot.rows, row), address(hot.bases, row), scale
         )
