@@ -23,7 +23,12 @@ def work(options, size, rank):
     from keras_w2v.engines.cluster import Cluster
 
     sizes, summed = [], Cluster.sum
-    Cluster.sum = lambda self, values: sizes.append(values.nbytes) or summed(self, values)
+
+    def counting(cluster, values, roughly=False):
+        sizes.append(values.nbytes // (1 + roughly))
+        return summed(cluster, values, roughly)
+
+    Cluster.sum = counting
     with tf.distribute.MultiWorkerMirroredStrategy().scope():
         corpus = harness.read_corpus(options.corpus)
         harness.compile_kernel(100)  # which also lets the workers start together

@@ -82,7 +82,9 @@ class Blocks(Sequence[dict[str, np.ndarray]]):
             return {name: tf.ensure_shape(value, shape) for (name, shape), value in pairs}
 
         fetch = tf.autograph.experimental.do_not_convert(fetch)
-        return tf.data.Dataset.range(len(self)).map(fetch).prefetch(1)
+        options = tf.data.Options()
+        options.autotune.enabled = False  # its thread can hold up the end of an epoch for seconds
+        return tf.data.Dataset.range(len(self)).map(fetch).prefetch(1).with_options(options)
 
 
 def _run_edges(tokens: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The worker processes that train one model, as `tf.distribute` connects them."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,29 +26,43 @@ class Cluster:
             )
             own = strategy.experimental_local_results(ids)
             self._replicas = len(own)
-            self.rank, self.size = (
-                int(own[0]) // len(own),
-                strategy.num_replicas_in_sync // len(own),
-            )
+            self.rank = int(own[0]) // len(own)
+            self.size = strategy.num_replicas_in_sync // len(own)
+            self._programs: dict[tuple[Any, bool], Any] = {}
 
-    def sum(self, values: np.ndarray) -> np.ndarray:
-        """The sum of every worker's array. All must call this, with the same shape."""
+    def sum(self, values: np.ndarray, roughly: bool = False) -> np.ndarray:
+        """The sum of every worker's array. All must call this, with the same shape.
+
+        `roughly` sends half the bytes, in bfloat16. All workers still get the same result.
+        """
         if self.size == 1:
             return values
         import tensorflow as tf
 
-        def on_first_replica(context: Any) -> Any:
-            is_first = context.replica_id_in_sync_group % self._replicas == 0
-            return tf.constant(values if is_first else np.zeros_like(values))
-
-        parts = self._strategy.experimental_distribute_values_from_function(on_first_replica)
+        key = values.dtype, roughly
+        if key not in self._programs:
+            flat = tf.TensorSpec([None], values.dtype)
+            reduce = partial(self._reduce, sent_as=tf.bfloat16 if roughly else flat.dtype)
+            self._programs[key] = tf.function(reduce, [flat], autograph=False)
         try:
-            return self._strategy.reduce("sum", parts, axis=None).numpy()
+            return self._programs[key](values.reshape(-1)).numpy().reshape(values.shape)
         except tf.errors.OpError as error:
             raise ConnectionError(
                 f"Worker {self.rank} has lost contact with another worker. Start all of them "
                 "again; with a checkpoint they carry on from the last finished epoch."
             ) from error
+
+    def _reduce(self, values: Any, *, sent_as: Any) -> Any:
+        import tensorflow as tf
+
+        def on_first_replica(context: Any) -> Any:
+            sent = tf.cast(values, sent_as)
+            return (
+                tf.zeros_like(sent) if context.replica_id_in_sync_group % self._replicas else sent
+            )
+
+        parts = self._strategy.experimental_distribute_values_from_function(on_first_replica)
+        return tf.cast(self._strategy.reduce("sum", parts, axis=None), values.dtype)
 
     def chiefs(self, *numbers: int) -> list[int]:
         """The numbers that the chief passed."""

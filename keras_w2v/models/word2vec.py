@@ -130,7 +130,9 @@ class Word2Vec(WordModel):
             threads=self.settings.threads,
         )
         cluster = self.devices.cluster
-        return engine if cluster.size == 1 else WorkerEngine(engine, cluster)
+        if cluster.size == 1:
+            return engine
+        return WorkerEngine(engine, cluster, int(self.vocabulary.counts.sum()))
 
     def get_config(self) -> dict[str, Any]:
         own = ("window", "subsample", "shrink_windows", "subwords", "add_output_vectors")

@@ -18,7 +18,7 @@ def test_workers_share_the_text_and_end_with_identical_weights():
         strategy = tf.distribute.MultiWorkerMirroredStrategy()
         from tests.support import *
         from keras_w2v.engines.native import workers
-        workers.HEAD_ROWS, workers.MERGE_WORDS = 8, 1000
+        workers.HEAD_ROWS = 8
         corpus, results = w2v.Corpus(topic_sentences(), min_count=1), []
         for output in ("hierarchical_softmax", "negative_sampling"):
             with strategy.scope():

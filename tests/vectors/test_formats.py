@@ -71,6 +71,7 @@ BAD_FILES = {
     "huge.bin": (b"1000000000000 2\na " + ROW, "1,000,000,000,000 rows"),
     "wide.bin": (b"1 1000000000000\na " + ROW, "line 1"),
     "cut.bin": (b"2 2\na " + ROW + b"b " + ROW[:5], "row 2 of 2"),
+    "latin.bin": (b"2 2\na " + ROW + b"\xe9 " + ROW, "row 2.*encoding="),
     "nan.bin": (b"1 2\na " + np.float32([1, np.nan]).tobytes(), "row 1.*NaN"),
     "fasttext.bin": (gensim_data("lee_fasttext_new.bin").read_bytes()[:999], "fastText model"),
     "later.w2v": (b"keras_w2v vectors 99\n{}", "version 99.*Upgrade"),

@@ -13,17 +13,19 @@ from keras_w2v.engines.native.memory import writable_view
 from keras_w2v.engines.work import Batch, Examples, Step, Totals
 
 HEAD_ROWS = 2048
-MERGE_WORDS = 1_000_000  # the most that all workers together train between two merges
+MERGES_PER_WORKER = 4.5  # in an epoch: more workers drift apart sooner
+_FEWEST_WORDS = 1000  # between two merges
 _SLICE_FLOATS = 1 << 21  # sent at a time, which bounds the memory that a merge takes
 
 
 class WorkerEngine:
     """A `NativeEngine` for one of a cluster's workers, all of which see the same batches."""
 
-    def __init__(self, engine: NativeEngine, cluster: Cluster) -> None:
+    def __init__(self, engine: NativeEngine, cluster: Cluster, corpus_size: int) -> None:
         self._engine, self._cluster = engine, cluster
-        self._bases: list[np.ndarray] = []  # the tables' last common state
-        self._merges = 0
+        self._bases = [np.empty(table.shape, np.float32) for table in engine.tables]  # as merged
+        self._interval = max(corpus_size / (MERGES_PER_WORKER * cluster.size), _FEWEST_WORDS)
+        self._merges, self._unmerged_words = 0, 0.0
 
     def _share(self, batch: Batch, turn: int, turns: int) -> Batch:
         index, parts = turn * self._cluster.size + self._cluster.rank, turns * self._cluster.size
@@ -36,19 +38,23 @@ class WorkerEngine:
     def run(self, batch: Batch, step: Step) -> Totals:
         if step.training and step.begins_epoch:  # a callback may have changed the weights
             self._merges = 0
-            self._bases = [writable_view(table).copy() for table in self._engine.tables]
-        turns = max(1, -(-batch.words // MERGE_WORDS))
+            for table, base in zip(self._engine.tables, self._bases, strict=True):
+                base[:] = writable_view(table)
+        words = batch.words
+        turns = max(1, round(words / self._interval))
         rates, totals = np.linspace(step.first_rate, step.last_rate, turns + 1), np.zeros(2)
         seed = step.seed ^ (self._cluster.rank << 40)
         for turn in range(turns):
             own_step = step._replace(seed=seed, first_rate=rates[turn], last_rate=rates[turn + 1])
             totals += self._engine.run(self._share(batch, turn, turns), own_step)
-            if step.training:
-                self._merge(everything=step.ends_epoch and turn == turns - 1)
+            self._unmerged_words += step.training * words / turns
+            is_last = step.ends_epoch and turn == turns - 1
+            if step.training and (is_last or self._unmerged_words > self._interval * 2 / 3):
+                self._merge(everything=is_last)
         return Totals(*self._cluster.sum(totals).tolist())
 
     def _merge(self, everything: bool) -> None:
-        self._merges += 1
+        self._merges, self._unmerged_words = self._merges + 1, 0
         head = HEAD_ROWS * (self._merges & -self._merges)
         for table, base in zip(self._engine.tables, self._bases, strict=True):
             rows = len(base) if everything else min(len(base), head)
@@ -64,7 +70,7 @@ class WorkerEngine:
         changed = np.flatnonzero(squares)
         if len(changed):
             chosen = changed if 2 * len(changed) < len(rows) else slice(None)  # a slice is no copy
-            summed = self._cluster.sum(changes[chosen])
+            summed = self._cluster.sum(changes[chosen], roughly=True)
             scales = squares[chosen] / np.maximum(_squares(summed), squares[chosen]).clip(1e-37)
             summed *= scales[:, None]
             bases[chosen] += summed

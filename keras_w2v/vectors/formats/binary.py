@@ -56,14 +56,13 @@ def _read_header(line: bytes, path: PathLike) -> tuple[int, int]:
 
 
 def _decoded(words: list[bytes], path: PathLike, decoding: Decoding) -> list[str]:
-    decoded: list[str] = []
+    # word2vec.c ends each row with a line feed, and gensim does not.
+    joined = (b" " + b" ".join(words)).replace(b" \n", b" ")
     try:
-        # word2vec.c ends each row with a line feed, and gensim does not.
-        decoded.extend(word.lstrip(b"\n").decode(*decoding) for word in words)
-    except UnicodeError:
+        return joined.decode(*decoding).split(" ")[1 : 1 + len(words)]
+    except UnicodeDecodeError as error:
+        row = joined.count(b" ", 0, error.start)
         raise ValueError(
-            f"{path}, row {len(decoded) + 1:,}: the word {words[len(decoded)][:40]!r} is not "
-            f"{decoding.encoding}. Pass the right encoding=, or errors='replace' if word2vec.c "
-            "cut long words short."
+            f"{path}, row {row:,}: the word {words[row - 1][:40]!r} is not {decoding.encoding}. "
+            "Pass the right encoding=, or errors='replace' if word2vec.c cut long words short."
         ) from None
-    return decoded
