@@ -45,7 +45,9 @@ class Cluster:
             reduce = partial(self._reduce, sent_as=tf.bfloat16 if roughly else flat.dtype)
             self._programs[key] = tf.function(reduce, [flat], autograph=False)
         try:
-            return self._programs[key](values.reshape(-1)).numpy().reshape(values.shape)
+            return np.asarray(memoryview(self._programs[key](values.reshape(-1)))).reshape(
+                values.shape
+            )
         except tf.errors.OpError as error:
             raise ConnectionError(
                 f"Worker {self.rank} has lost contact with another worker. Start all of them "

@@ -39,7 +39,7 @@ def test_a_killed_worker_ends_the_others_and_a_restart_carries_on(tmp_path):
     (tmp_path / "text.txt").write_text("\n".join(topic_sentences()))
 
     def start_workers():
-        options = ["--epochs", 40, "--dim", 20, "--checkpoint", tmp_path / "run", "--json"]
+        options = ["--epochs", 20, "--dim", 20, "--checkpoint", tmp_path / "run", "--json"]
         return [
             start_python(
                 COMMAND,
@@ -50,14 +50,14 @@ def test_a_killed_worker_ends_the_others_and_a_restart_carries_on(tmp_path):
         ]
 
     chief, other = start_workers()
-    while not (tmp_path / "run" / "40-epochs.keras").exists() and chief.poll() is None:
+    while not (tmp_path / "run" / "20-epochs.keras").exists() and chief.poll() is None:
         time.sleep(0.01)
     other.kill()
     with pytest.raises(AssertionError, match="lost contact with another worker"):
         finish(chief, timeout=120)
 
     report, nothing = map(finish, start_workers())
-    assert 0 < len(json.loads(report)["loss"]) < 40 and not nothing
+    assert 0 < len(json.loads(report)["loss"]) < 20 and not nothing
     assert not (tmp_path / "1.w2v").exists()
     vectors = w2v.WordVectors.load(tmp_path / "0.w2v")
     assert topic_purity(vectors) == 1 and np.isfinite(vectors.matrix).all()

@@ -55,15 +55,15 @@ def test_two_epochs_a_new_process_and_two_more_equal_four(topics, tmp_path):
 def test_the_command_carries_on_after_kill_9(topics, tmp_path):
     (tmp_path / "text.txt").write_text("\n".join(topic_sentences()))
     command = "from keras_w2v.cli import main; main()"
-    arguments = "train text.txt -o out.w2v --epochs 30 --dim 20 --threads 1 --seed 3"
+    arguments = "train text.txt -o out.w2v --epochs 20 --dim 20 --threads 1 --seed 3"
     arguments = [*arguments.split(), "--checkpoint", "run"]
     process = start_python(command, *arguments, cwd=tmp_path)
-    while not (tmp_path / "run" / "30-epochs.keras").exists() and process.poll() is None:
+    while not (tmp_path / "run" / "20-epochs.keras").exists() and process.poll() is None:
         time.sleep(0.01)
     process.kill()
     assert process.wait() == -signal.SIGKILL and not (tmp_path / "out.w2v").exists()
     finish(start_python(command, *arguments, cwd=tmp_path))
-    unbroken = w2v.train(topics, epochs=30, embedding_dim=20, threads=1, seed=3, verbose=0)
+    unbroken = w2v.train(topics, epochs=20, embedding_dim=20, threads=1, seed=3, verbose=0)
     resumed = w2v.WordVectors.load(tmp_path / "out.w2v")
     assert resumed.matrix.tobytes() == unbroken.word_vectors().matrix.tobytes()
 

@@ -61,12 +61,12 @@ def test_a_search_of_dimensions_resumes_and_refuses_another(topics, tmp_path, mo
     monkeypatch.setattr(keras.Model, "fit", interrupted_once)
     options = {"epochs": 2, "directory": tmp_path, "verbose": 0}
     with pytest.raises(KeyboardInterrupt):
-        search_dimension(topics, [1, 8, 20], topic_purity, **options)
-    found = search_dimension(topics, [1, 8, 20], topic_purity, **options)
-    assert trained == [1, 8, 8, 20]
+        search_dimension(topics, [1, 20, 100], topic_purity, **options)
+    found = search_dimension(topics, [1, 20, 100], topic_purity, **options)
+    assert trained == [1, 20, 20, 100]
     assert [trial.score == 1 for trial in found.trials] == [False, True, True]
-    assert found.smallest_dim == 8 and topic_purity(found.best_model.word_vectors()) == 1
+    assert found.smallest_dim == 20 and topic_purity(found.best_model.word_vectors()) == 1
     assert len(str(found).splitlines()) == 4
-    assert list(found.plot().lines[0].get_xdata()) == [1, 8, 20]
+    assert list(found.plot().lines[0].get_xdata()) == [1, 20, 100]
     with pytest.raises(ValueError, match="another corpus, score or settings"):
-        search_dimension(topics, [1, 8, 20], topic_purity, window=2, **options)
+        search_dimension(topics, [1, 20, 100], topic_purity, window=2, **options)

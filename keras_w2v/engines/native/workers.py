@@ -72,8 +72,7 @@ class WorkerEngine:
             chosen = changed if 2 * len(changed) < len(rows) else slice(None)  # a slice is no copy
             summed = self._cluster.sum(changes[chosen], roughly=True)
             scales = squares[chosen] / np.maximum(_squares(summed), squares[chosen]).clip(1e-37)
-            summed *= scales[:, None]
-            bases[chosen] += summed
+            bases[chosen] += np.multiply(summed, scales[:, None], out=changes[: len(summed)])
             rows[chosen] = bases[chosen]
 
 
