@@ -90,7 +90,8 @@ def delimited_cells(
     splits = {mark: next(csv.reader([header], delimiter=mark)) for mark in delimiters}
     delimiter = max(splits, key=lambda mark: len(splits[mark]))
     names = [name.strip() for name in splits[delimiter]]
-    chosen = choose_column(names, column, origin)
+    alike = [name for name in names if name.lower() == str(column).lower()]  # "Text" for "text"
+    chosen = choose_column(names, alike[0] if column and len(alike) == 1 else column, origin)
     quote = '"' if delimiter != "\t" or _uses_quotes(first, delimiter) else False
     stream = io.BufferedReader(_Utf8Stream(itertools.chain([first], parts, ["\n"])))
     try:
@@ -99,7 +100,12 @@ def delimited_cells(
             arrow_csv.ReadOptions(
                 use_threads=False, block_size=_LONGEST_ROW, skip_rows=1, column_names=names
             ),
-            arrow_csv.ParseOptions(delimiter=delimiter, quote_char=quote, newlines_in_values=True),
+            arrow_csv.ParseOptions(
+                delimiter=delimiter,
+                quote_char=quote,
+                newlines_in_values=True,
+                invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
+            ),
             arrow_csv.ConvertOptions(
                 column_types={chosen: pa.string()},
                 include_columns=[chosen],

@@ -65,7 +65,7 @@ def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
     lines = [entry for entry in lines if any(entry[2]) and not entry[2][0].startswith("#")]
     pairs = []
     for number, line, fields in lines:
-        if (rating := _rating(fields)) is not None:
+        if (rating := _rating(fields)) is not None and all(fields[:2]):
             pairs.append((fields[0], fields[1], rating))
         elif number != lines[0][0]:
             raise ValueError(

@@ -51,6 +51,7 @@ TABLES = {
     "commas.csv": FRAME.to_csv().encode(),
     "excel.csv": FRAME.to_csv(sep=";", lineterminator="\r\n").encode("utf-8-sig"),
     "packed.csv.gz": gzip.compress(FRAME.to_csv(na_rep="NaN").encode()),
+    "spaces-only-line.csv": FRAME.to_csv(lineterminator="\n  \n").encode(),
     "tabs.tsv": FRAME.to_csv(sep="\t").encode(),
     "raw.tsv": f'id\ttext\n1\t"{LINES[0]}\n2\t"한국어" हिन्दी\n'.encode(),
     "lines.jsonl": FRAME.to_json(orient="records", lines=True).encode(),
@@ -72,6 +73,11 @@ def test_a_tables_column(name, tmp_path):
     assert read(tmp_path / name, column="text") == EXPECTED
     with pytest.raises(ValueError, match=f"{name} has the columns.*'id', 'text'.*column="):
         read(tmp_path / name)
+
+
+def test_a_headers_case_does_not_matter(tmp_path):
+    (tmp_path / "table.csv").write_text(FRAME.rename(columns=str.upper).to_csv(), "utf-8")
+    assert read(tmp_path / "table.csv", column="text") == EXPECTED
 
 
 @given(st.lists(st.text('ab ,;"\t\n'), max_size=5), st.sampled_from([",", ";", "\t"]))

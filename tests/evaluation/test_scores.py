@@ -56,3 +56,9 @@ def test_any_bytes_give_entries_or_an_error_that_names_the_file(tmp_path_factory
         assert len(read(path)) > 0
     except ValueError as error:
         assert "set.txt" in str(error)
+
+
+def test_a_row_of_totals_is_no_pair(tmp_path):
+    (tmp_path / "pairs.csv").write_text("a,b,1\nTotal,,1\n")
+    with pytest.raises(ValueError, match="line 2"):
+        read_pairs(tmp_path / "pairs.csv")
