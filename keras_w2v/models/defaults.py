@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from keras_w2v.arguments import check_integer
 from keras_w2v.layers import NegativeSampling, OutputLayer
 from keras_w2v.vocabulary import Vocabulary
 
@@ -16,11 +17,17 @@ class Defaults(NamedTuple):
     add_output_vectors: bool
 
 
+def first_bound(embedding_dim: int, output_layer: str | OutputLayer) -> float:
+    """The input rows start uniform within plus and minus this."""
+    dim = check_integer("embedding_dim", embedding_dim)
+    return 0.5 / math.sqrt(dim) if output_layer == "negative_sampling" else 1 / dim
+
+
 def tuned_defaults(averaged: bool, layer: OutputLayer, vocabulary: Vocabulary) -> Defaults:
     """Subsampling grows with the corpus, for a small one has no examples to spare."""
     tokens = max(int(vocabulary.counts.sum()), 1)
     spared = max(_UNTHINNED_COUNT, _SPARED_PER_ROOT * math.sqrt(tokens))
     subsample = min(1.0, spared / tokens)
     if isinstance(layer, NegativeSampling):
-        return Defaults(0.1 if averaged else 0.05, subsample, averaged)
+        return Defaults(0.1 if averaged else 0.04, subsample, averaged)
     return Defaults(0.025, subsample, False)

@@ -10,7 +10,7 @@ from keras_w2v.engines.graph.encoders import Encoder, WindowEncoder
 from keras_w2v.engines.work import Context, Engine
 from keras_w2v.layers import FullSoftmax, HierarchicalSoftmax, NegativeSampling, OutputLayer
 from keras_w2v.layers.ids import Tensor
-from keras_w2v.models.defaults import tuned_defaults
+from keras_w2v.models.defaults import first_bound, tuned_defaults
 from keras_w2v.models.trainer import Settings
 from keras_w2v.models.word_model import WordModel
 from keras_w2v.vocabulary import Vocabulary
@@ -77,6 +77,7 @@ class Word2Vec(WordModel):
             negatives=negatives,
             noise_exponent=noise_exponent,
             subwords=subwords,
+            first_bound=first_bound(embedding_dim, output_layer),
             seed=seed,
             **kwargs,
         )

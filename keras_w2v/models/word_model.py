@@ -49,7 +49,7 @@ class WordModel(SavableModel):
         negatives: int,
         noise_exponent: float,
         seed: int | None,
-        first_bound: float | None = None,
+        first_bound: float,
         subwords: tuple[int, int] | None = None,
         **kwargs: Any,
     ) -> None:
@@ -67,7 +67,7 @@ class WordModel(SavableModel):
         (self.seed,) = self.devices.cluster.chiefs(seed)
         self.frozen_ids = np.zeros(0, np.int32)
         self.add_output_vectors = False
-        self.embedding = self._make_embedding(first_bound or 1 / self.embedding_dim, subwords)
+        self.embedding = self._make_embedding(first_bound, subwords)
         self._output_name = output_layer if isinstance(output_layer, str) else None
         self.output_layer = self._make_output_layer(output_layer)
 

@@ -69,7 +69,7 @@ class NativeEngine:
             uses = expected_uses(self._counts, self._output_layer, windows, self._spellings)
             memory = [
                 (
-                    [HotRows.allocate(each, self._dim, self._threads) for each in uses],
+                    [HotRows.allocate(each, self._dim, self._threads) for each in uses[:3]],
                     Workspace.allocate(self._dim, windows, self._outputs),
                 )
                 for _ in range(self._threads)
