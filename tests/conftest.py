@@ -2,6 +2,7 @@ import os
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+os.environ.setdefault("LOKY_MAX_CPU_COUNT", "1")  # one thread by default, so that seeds hold
 os.environ.setdefault("MPLBACKEND", "agg")
 
 import pytest

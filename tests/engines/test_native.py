@@ -14,6 +14,7 @@ from tests.support import (
     randomize,
     start_python,
     tables,
+    topic_purity,
     zipf_vocabulary,
 )
 
@@ -232,3 +233,10 @@ def test_ctrl_c_stops_a_long_step():
     time.sleep(1)
     process.send_signal(signal.SIGINT)
     assert finish(process, timeout=30) == "stopped True\n"  # the step would take minutes
+
+
+@every_mode
+def test_several_threads_learn_the_topics(kind, output, topics):
+    model = native(kind, topics.vocabulary, output, rate=0.025, threads=4)
+    model.fit(topics.dataset(), epochs=5, verbose=0)
+    assert topic_purity(model.word_vectors()) == 1

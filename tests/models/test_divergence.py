@@ -6,16 +6,24 @@ import keras_w2v as w2v
 from tests.support import every_mode, make_model, topic_purity, topic_sentences
 
 
+@pytest.fixture(scope="module")
+def speeches():
+    return w2v.Corpus(map(sotu.raw, sotu.fileids()[60:75]))
+
+
 @every_mode
-def test_a_rate_of_100_trains_soundly_or_is_named(kind, output, topics):
-    model = make_model(kind, topics.vocabulary, output)
-    model.compile(learning_rate=100)
+@pytest.mark.parametrize("rate", [1, 100])
+def test_a_huge_rate_trains_soundly_or_is_named(kind, output, rate, speeches):
+    def final_loss(rate):
+        model = make_model(kind, speeches.vocabulary, output, subsample=None)
+        model.compile(learning_rate=rate, threads=2)
+        model.fit(speeches.dataset(), epochs=3, verbose=0)
+        return model.evaluate(speeches.dataset(), verbose=0)
+
     try:
-        model.fit(topics.dataset(), epochs=2, verbose=0)
+        assert final_loss(rate) < 1.05 * final_loss(None)
     except FloatingPointError as error:
-        assert "learning_rate=100" in str(error)
-    else:
-        assert topic_purity(model.word_vectors()) == 1
+        assert f"learning_rate={rate}:" in str(error)
 
 
 @every_mode
@@ -30,11 +38,9 @@ def test_a_text_that_is_nine_tenths_one_token_trains_soundly(kind, output):
 
 
 @pytest.mark.parametrize("subwords", [None, (2, 4)])
-def test_a_wide_window_trains_soundly(subwords):
-    text = "\n".join(map(sotu.raw, sotu.fileids()[60:75]))
-    corpus = w2v.Corpus([text])
+def test_a_wide_window_trains_soundly(subwords, speeches):
     model = w2v.SkipGram(
-        corpus.vocabulary, window=30, output_layer="negative_sampling", subwords=subwords, seed=0
+        speeches.vocabulary, window=30, output_layer="negative_sampling", subwords=subwords, seed=0
     )
     model.compile(learning_rate=0.05)
-    assert model.fit(corpus.dataset(), epochs=2, verbose=0).history["loss"][-1] < 3.2
+    assert model.fit(speeches.dataset(), epochs=2, verbose=0).history["loss"][-1] < 3.2
