@@ -24,7 +24,7 @@ OURS = {
     "CBOW": harness.mode_options("cbow-ns"),
     "skip-gram": harness.mode_options("skipgram-ns"),
     "subwords, 1 epoch": {**harness.mode_options("skipgram-ns"), **SUBWORDS, "epochs": 1},
-    "CBOW with subwords": {**harness.mode_options("cbow-ns"), "subwords": (3, 6)},
+    "CBOW, subwords": {**harness.mode_options("cbow-ns"), "subwords": (3, 6)},
     "best": {"recipe": "best"},
 }
 GENSIM = {
