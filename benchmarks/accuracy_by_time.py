@@ -69,8 +69,9 @@ def main():
         scores = harness.scores(vectors)
         harness.print_row(library, name, f"{seconds:.1f}", *harness.score_cells(scores))
         points.setdefault(library, []).append((seconds, scores[0]))
+        label = name.replace(", ", ",\n")
         axes.annotate(
-            name, points[library][-1], (0, 6), textcoords="offset points", size=8, ha="center"
+            label, points[library][-1], (0, 6), textcoords="offset points", size=8, ha="center"
         )
     for library, each in points.items():
         axes.scatter(*zip(*each, strict=True), label=library)
