@@ -3,13 +3,16 @@
 import argparse
 import importlib.util
 import itertools
+import json
 import multiprocessing
 import os
 import resource
+import socket
 import statistics
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -42,6 +45,25 @@ def in_new_process(function, *arguments):
     """The result of a call that shares no memory, caches or threads with the other calls."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def on_workers(size, function, *arguments):
+    """The results of a call in the strategy's scope of each of `size` workers on this machine."""
+    with ExitStack() as stack:
+        servers = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(size)]
+        cluster = {"worker": [f"127.0.0.1:{server.getsockname()[1]}" for server in servers]}
+    with ProcessPoolExecutor(size, multiprocessing.get_context("spawn")) as pool:
+        calls = [pool.submit(_as_worker, cluster, n, function, arguments) for n in range(size)]
+        return [call.result() for call in calls]
+
+
+def _as_worker(cluster, rank, function, arguments):
+    task = {"type": "worker", "index": rank}
+    os.environ["TF_CONFIG"] = json.dumps({"cluster": cluster, "task": task})
+    import tensorflow as tf
+
+    with tf.distribute.MultiWorkerMirroredStrategy().scope():
+        return function(*arguments)
 
 
 def peak_megabytes():
@@ -91,19 +113,26 @@ def first_lines(path, tokens):
 
 
 def mode_options(mode):
-    """The arguments of `keras_w2v.train` for one of `MODES`."""
+    """The arguments of `keras_w2v.train` for one of `MODES`, or for a recipe."""
+    if mode not in MODES:
+        return {"recipe": mode}
     model, layer = mode.split("-")
     layers = {"hs": "hierarchical_softmax", "ns": "negative_sampling"}
     return {"model": model, "output_layer": layers[layer]}
 
 
-def train_ours(corpus, **options):
-    """The seconds of `fit`, and the model. `options` are those of `keras_w2v.train`."""
+def make_ours(corpus, **options):
+    """An untrained model and its epochs. `options` are those of `keras_w2v.train`."""
     from keras_w2v.models.one_call import RECIPES, make_model
 
     options = {**RECIPES[options.pop("recipe", "plain")], **options}
     epochs = options.pop("epochs")
-    model = make_model(corpus.vocabulary, **options)
+    return make_model(corpus.vocabulary, **options), epochs
+
+
+def train_ours(corpus, **options):
+    """The seconds of `fit`, and the model."""
+    model, epochs = make_ours(corpus, **options)
     return timed(lambda: model.fit(corpus.dataset(), epochs=epochs, verbose=0))[0], model
 
 

@@ -5,21 +5,12 @@
 Two workers should be 1.6x as fast as one, within 1.5 points of its accuracy, with equal weights.
 """
 
-import json
-import multiprocessing
-import os
 import zlib
-from concurrent.futures import ProcessPoolExecutor
 
 import harness
 
 
-def work(options, size, rank):
-    cluster = {"worker": [f"127.0.0.1:{options.port + n}" for n in range(size)]}
-    task = {"type": "worker", "index": rank}
-    os.environ["TF_CONFIG"] = json.dumps({"cluster": cluster, "task": task})
-    import tensorflow as tf
-
+def work(options, size):
     from keras_w2v.engines.cluster import Cluster
 
     sizes, summed = [], Cluster.sum
@@ -29,23 +20,22 @@ def work(options, size, rank):
         return summed(cluster, values, roughly)
 
     Cluster.sum = counting
-    with tf.distribute.MultiWorkerMirroredStrategy().scope():
-        corpus = harness.read_corpus(options.corpus)
-        harness.compile_kernel(100)  # which also lets the workers start together
-        settings = {"threads": 1, "epochs": options.epochs, **harness.mode_options(options.mode)}
-        seconds, model = harness.train_ours(corpus, **settings)
+    corpus = harness.read_corpus(options.corpus)
+    harness.compile_kernel(100)  # which also lets the workers start together
+    sizes.clear()
+    settings = {"threads": 1, "epochs": options.epochs, **harness.mode_options(options.mode)}
+    seconds, model = harness.train_ours(corpus, **settings)
     digest = zlib.crc32(b"".join(table.tobytes() for table in model.get_weights()))
     megabytes = (size > 1) * sum(sizes) / corpus.num_tokens / options.epochs
     return seconds, harness.scores(model.word_vectors())[0], megabytes, digest
 
 
 def main():
-    defaults = {"workers": [1, 2, 4], "mode": "skipgram-hs", "epochs": 5, "port": 23456}
+    defaults = {"workers": [1, 2, 4], "mode": "skipgram-hs", "epochs": 5}
     options = harness.make_parser(__doc__, "corpus", **defaults).parse_args()
     harness.print_row("workers", "seconds", "analogies %", "MB per M words", "equal weights")
     for size in options.workers:
-        with ProcessPoolExecutor(size, multiprocessing.get_context("spawn")) as pool:
-            results = list(pool.map(work, [options] * size, [size] * size, range(size)))
+        results = harness.on_workers(size, work, options, size)
         are_equal = len({digest for *_, digest in results}) == 1
         harness.print_row(str(size), *(f"{each:.1f}" for each in results[0][:3]), str(are_equal))
 

@@ -80,7 +80,7 @@ def lsa(
         weighting: `"tfidf"` and `"counts"` take each line as a document. `"ppmi"` takes the words
             within `window` of one another, and is much better at analogies.
     """
-    check_corpus(corpus)
+    check_corpus(corpus).check_has_neighbours()
     check_integer("embedding_dim", embedding_dim)
     if check_choice("weighting", weighting, WEIGHTINGS) == "ppmi":
         matrix = _ppmi(_cooccurrence(corpus, check_integer("window", window, 1, 1000)))

@@ -42,6 +42,26 @@ def topic_purity(vectors):
     return np.mean([word[0] == near[0] for word, near in nearest])
 
 
+def planted_sentences(tokens, name="w{}".format, length=12, words=300):
+    """Sentences of which four fifths keep to one of ten topics, and each word's topic."""
+    generator = np.random.default_rng(0)
+    shape, ranks = (tokens // length, length), np.arange(1, words // 10 + 1)
+    own = generator.integers(0, 10, (shape[0], 1))
+    topics = np.where(generator.random(shape) < 0.8, own, generator.integers(0, 10, shape))
+    ids = 10 * generator.choice(len(ranks), shape, p=1 / ranks / np.sum(1 / ranks)) + topics
+    names = np.array([name(number) for number in generator.permutation(words)])
+    return names[ids].tolist(), {word: index % 10 for index, word in enumerate(names.tolist())}
+
+
+def planted_purity(model, topics):
+    """The share of the five nearest words that are of a word's own topic."""
+    vectors = model.word_vectors()
+    words = [word for word in vectors.words if word in topics]
+    nearest = w2v.WordVectors(words, [vectors[word] for word in words]).most_similar_batch(words, 5)
+    pairs = zip(words, nearest, strict=True)
+    return np.mean([topics[word] == topics[near] for word, found in pairs for near, _ in found])
+
+
 def zipf_vocabulary(size):
     return w2v.Vocabulary(
         [f"w{rank:07}" for rank in range(size)], 10 * size // np.arange(1, size + 1)

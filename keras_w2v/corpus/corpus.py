@@ -13,7 +13,7 @@ from keras_w2v.corpus.encoding import choose_vocabulary, grow_vocabulary, read_d
 from keras_w2v.corpus.phrases import find_phrases, join_phrases
 from keras_w2v.corpus.sources import SourceReader
 from keras_w2v.corpus.splitting import Tokenizer
-from keras_w2v.corpus.store import GAP, slices
+from keras_w2v.corpus.store import GAP, SLICE, slices
 from keras_w2v.files import PathLike, check_encoding
 from keras_w2v.mapped_files import read_mapped, write_mapped
 from keras_w2v.vocabulary import Vocabulary
@@ -21,6 +21,7 @@ from keras_w2v.vocabulary.tokenizer import TOKENIZERS
 
 FORMAT_VERSION = 1
 _MOST_PAIR_IDS = 1 << 29
+_STRAY_PAIRS = 0.1  # the share of words that another follows; split prose has 0.01 to 0.06
 
 
 class Corpus:
@@ -86,7 +87,7 @@ class Corpus:
         )
         check_number("phrase_threshold", phrase_threshold)
 
-        reader = SourceReader(check_encoding(encoding), column, whole_lines=callable(tokenizer))
+        reader = SourceReader(check_encoding(encoding), column, tokenizer)
         draft = read_draft(reader.read(source), tokenizer, progress)
         if passes and not isinstance(draft.words[0], str):
             raise ValueError(
@@ -129,7 +130,9 @@ class Corpus:
 
         `split`, `data_dir` and `download` go to `tfds.load`, and `options` to `Corpus`.
         """
-        return cls(tfds_items(name, split, column, data_dir=data_dir, download=download), **options)
+        tokenizer = options.get("tokenizer") or "words"
+        items = tfds_items(name, split, column, tokenizer, data_dir=data_dir, download=download)
+        return cls(items, **options)
 
     def save(self, path: PathLike) -> None:
         """Writes the encoded corpus to one file, by convention named `.corpus`."""
@@ -150,6 +153,27 @@ class Corpus:
         """The number of sentences that hold a word of the vocabulary."""
         return sum(int(np.count_nonzero(part == GAP)) for _, part in slices(self.ids))
 
+    def check_has_neighbours(self) -> None:
+        """Refuses to train on sentences of one word, from which nothing can be learnt."""
+        # In a list of words the tokenizer still splits a few, such as "well-known".
+        allowed = _STRAY_PAIRS if self.vocabulary.tokenizer == "words" else 0
+        for start in range(0, len(self.ids), SLICE):
+            is_word = np.asarray(self.ids[start : start + SLICE + 1]) != GAP
+            if np.count_nonzero(is_word[1:] & is_word[:-1]) > allowed * np.count_nonzero(is_word):
+                return
+        sentences = self.num_sentences
+        cause = (
+            "Each line, table row or item of a list is one sentence. Pass whole lines, and not "
+            "text.split() or a file with one token a line. For a log with one event a row, make "
+            "one list of items for each user or session."
+        )
+        if self.num_tokens >= 2 * (len(self.ids) - sentences):
+            cause = f"Most tokens were dropped as rare or unknown, so lower min_count. {cause}"
+        raise ValueError(
+            f"There is nothing to learn: all or nearly all of the {sentences:,} sentences hold a "
+            f"single word, which has no neighbours. {cause}"
+        )
+
     def checksum(self) -> int:
         """A hash of the ids in their order."""
         return zlib.crc32(self.ids.data)
@@ -158,6 +182,7 @@ class Corpus:
         self, *, block_size: int | None = None, shuffle: bool = True, seed: int | None = None
     ) -> Blocks:
         """What `dataset` yields, as a sequence of NumPy blocks. `fit` takes either."""
+        self.check_has_neighbours()
         if block_size is not None:
             block_size = check_integer("block_size", block_size, 1, 1 << 28)
         seed = 0 if seed is None else check_integer("seed", seed, 0)

@@ -17,6 +17,7 @@ from keras_w2v.corpus.chunks import (
 )
 from keras_w2v.corpus.datasets import dataset_items, is_dataset
 from keras_w2v.corpus.paths import read_each
+from keras_w2v.corpus.splitting import Tokenizer
 from keras_w2v.files import decode, format_suffix
 
 
@@ -26,13 +27,20 @@ class SourceReader:
 
     encoding: str
     column: Any
-    whole_lines: bool
+    tokenizer: Tokenizer
+
+    @property
+    def whole_lines(self) -> bool:
+        """A tokenizer function is called with each line, so none may be cut."""
+        return callable(self.tokenizer)
 
     def read(self, source: Any) -> Iterator[Chunk]:
         if isinstance(source, str | os.PathLike):
             return read_each([source], self._read_file)
         if is_dataset(source):
-            return self._read_items(dataset_items(source, self.column), "The dataset")
+            return self._read_items(
+                dataset_items(source, self.column, self.tokenizer), "The dataset"
+            )
         names = getattr(source, "column_names", getattr(source, "columns", None))
         if names is not None:  # a data frame or an Arrow table
             source = source[tables.choose_column(list(names), self.column, "The table")]

@@ -74,6 +74,10 @@ class ContextEmbedding(keras.layers.Layer):
         """From the rows that `lookups` names: each word's sum of them, and how many there are."""
         return rows[0], ops.ones((), rows[0].dtype)
 
+    def step_shares(self, ids: Tensor) -> list[Tensor]:
+        """How much of its word's change each row in `lookups` takes. Empty where all take 1."""
+        return []
+
     def word_matrix(self) -> np.ndarray:
         """A copy of every word's vector, `(vocabulary_size, embedding_dim)`."""
         return np.array(ops.convert_to_numpy(self.embeddings))

@@ -9,7 +9,7 @@ from keras import ops
 from keras_w2v.layers.context_embedding import ContextEmbedding
 from keras_w2v.layers.ids import Shape, Tensor, take_rows
 from keras_w2v.vocabulary import Vocabulary
-from keras_w2v.vocabulary.subwords import SubwordIndex
+from keras_w2v.vocabulary.subwords import SubwordIndex, row_steps
 
 
 @keras.saving.register_keras_serializable("keras_w2v")
@@ -37,9 +37,10 @@ class SubwordEmbedding(ContextEmbedding):
         super().__init__(len(vocabulary), embedding_dim, **kwargs)
         self.vocabulary = vocabulary
         self.index = SubwordIndex.of_words(vocabulary.words, vocabulary.counts, subwords)
-        offsets, self.ngram_rows = self.index.rows(vocabulary.words)
-        self.ngram_offsets = offsets.astype(np.int32)
+        rows = self.index.rows(vocabulary.words)
+        self.ngram_offsets, self.ngram_rows = rows.offsets.astype(np.int32), rows.values
         self.ngram_counts = np.diff(self.ngram_offsets)
+        self.own_steps, self.ngram_steps = row_steps(vocabulary.words, self.index.sizes, rows)
 
     def build(self, input_shape: Shape | None = None) -> None:
         super().build(input_shape)
@@ -54,11 +55,18 @@ class SubwordEmbedding(ContextEmbedding):
         places = np.arange(self.ngram_counts.max(), dtype=np.int32)
         return take_rows(self.ngram_counts, ids)[..., None] > places
 
-    def lookups(self, ids: Tensor) -> list[tuple[keras.Variable, Tensor]]:
+    def _places(self, ids: Tensor) -> Tensor:
+        """Where the words' n-grams stand in `ngram_rows`, padded with 0."""
         is_ngram = self._is_ngram(ids)
         first = take_rows(self.ngram_offsets, ids)[..., None]
-        places = ops.where(is_ngram, first + np.arange(is_ngram.shape[-1], dtype=np.int32), 0)
-        return [*super().lookups(ids), (self.ngram_embeddings, take_rows(self.ngram_rows, places))]
+        return ops.where(is_ngram, first + np.arange(is_ngram.shape[-1], dtype=np.int32), 0)
+
+    def lookups(self, ids: Tensor) -> list[tuple[keras.Variable, Tensor]]:
+        rows = take_rows(self.ngram_rows, self._places(ids))
+        return [*super().lookups(ids), (self.ngram_embeddings, rows)]
+
+    def step_shares(self, ids: Tensor) -> list[Tensor]:
+        return [take_rows(self.own_steps, ids), take_rows(self.ngram_steps, self._places(ids))]
 
     def sum_pieces(self, ids: Tensor, rows: list[Tensor]) -> tuple[Tensor, Tensor]:
         own, ngrams = rows

@@ -5,7 +5,10 @@ each step, while the step takes its batch from a `Feed`: Keras would split a blo
 and copy it to the device, and both are the engine's job.
 """
 
+import functools
+import threading
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -17,7 +20,7 @@ from keras_w2v.arguments import check_choice, check_integer, check_number
 from keras_w2v.engines.work import Batch, Engine, Step
 from keras_w2v.models.callback_lists import callbacks_for
 from keras_w2v.models.devices import Devices
-from keras_w2v.models.divergence import check_soundness
+from keras_w2v.models.divergence import DivergenceCheck
 from keras_w2v.models.feed import Feed, checked_batch
 from keras_w2v.models.keras_internals import EagerStepModel, Logs
 from keras_w2v.models.ratio import Ratio
@@ -46,6 +49,18 @@ class Run:
     validation: Feed | None = None
     total_steps: int = 0
     batch_size: int | None = None
+    examples: float | None = None  # that it has trained on, once it has taken a step
+
+
+def _one_at_a_time(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Calls from several Python threads take turns, for they share the run and the metrics."""
+
+    @functools.wraps(method)
+    def locked(self: "Trainer", *args: Any, **kwargs: Any) -> Any:
+        with self._in_use:
+            return method(self, *args, **kwargs)
+
+    return locked
 
 
 class Trainer(EagerStepModel):
@@ -58,6 +73,7 @@ class Trainer(EagerStepModel):
         super().__init__(**kwargs)
         self._loss_mean, self._speed = Ratio("loss"), Ratio("words_per_second")
         self._run: Run | None = None
+        self._in_use = threading.RLock()
         self.devices = Devices()
 
     def default_learning_rate(self) -> float:
@@ -70,8 +86,8 @@ class Trainer(EagerStepModel):
     def make_engine(self) -> Engine:
         raise NotImplementedError
 
-    def chance_loss(self) -> float:
-        """The highest loss that an example can have under untrained weights, if that is known."""
+    def chance_loss(self, batch: Batch) -> float:
+        """The batch's mean loss under untrained weights, or infinity if that is unknown."""
         raise NotImplementedError
 
     def checked(self, data: Any) -> Batch:
@@ -160,6 +176,7 @@ class Trainer(EagerStepModel):
     def forget_engine(self) -> None:
         """Makes the next step build its engine anew, after a change to what it trains."""
         self._engine: Engine | None = None
+        self._divergence: DivergenceCheck | None = None
         self._trained_weights = np.zeros(0, bool)
 
     def _current_engine(self) -> Engine:
@@ -175,6 +192,7 @@ class Trainer(EagerStepModel):
             batch_size = _SGD_BATCH_SIZE if self.settings.is_word2vec_sgd else _KERAS_BATCH_SIZE
         return Feed(x, y, self.vocabulary, batch_size, steps, self.seed if shuffle else None)
 
+    @_one_at_a_time
     def fit(
         self,
         x: Any = None,
@@ -222,9 +240,9 @@ class Trainer(EagerStepModel):
             )
 
         callbacks = callbacks_for(self, callbacks, self.devices.is_chief)
-        self._run = run
+        self._run, self._divergence = run, None
         try:
-            return super().fit(
+            history = super().fit(
                 _tickets(feed),
                 batch_size=1,
                 epochs=epochs,
@@ -238,7 +256,14 @@ class Trainer(EagerStepModel):
         finally:
             self._run = None
             self.forget_restored_epoch()
+        if run.examples == 0:
+            raise ValueError(
+                "Nothing was learnt, for the data gave no example: no target has an input beside "
+                "it. Check that it is not all padding (-1), and that subsample is not too small."
+            )
+        return history
 
+    @_one_at_a_time
     def evaluate(
         self,
         x: Any = None,
@@ -307,10 +332,15 @@ class Trainer(EagerStepModel):
         batch = self.checked(data)
         rate = float(ops.convert_to_numpy(self.optimizer.learning_rate))
         with self.devices.scope():
-            totals = self._current_engine().run(batch, self._training_step(rate))
+            engine, step = self._current_engine(), self._training_step(rate)
+            if self._divergence is None:
+                self._divergence = DivergenceCheck(engine, batch, step, self.chance_loss)
+            totals = engine.run(batch, step)
             if self.settings.is_word2vec_sgd:
                 self.optimizer.iterations.assign_add(1)
-        check_soundness(totals, self.chance_loss(), rate)
+            self._divergence.check(engine, totals, rate)
+        if self._run is not None:
+            self._run.examples = (self._run.examples or 0) + totals.examples
         self._loss_mean.update_state(*totals)
         self._speed.update_state(batch.words, time.perf_counter() - began)
         return {
@@ -325,12 +355,14 @@ class Trainer(EagerStepModel):
             self._loss_mean.update_state(*self._current_engine().run(batch, step))
         return self.loss_logs(self._loss_mean.result())
 
+    @_one_at_a_time
     def train_on_batch(self, x: Any, y: Any = None, *, return_dict: bool = False) -> Any:
         """One step at the full rate."""
         self.reset_metrics()
         logs = self.train_step(x if y is None else (x, y))
         return logs if return_dict else logs["loss"]
 
+    @_one_at_a_time
     def test_on_batch(self, x: Any, y: Any = None, *, return_dict: bool = False) -> Any:
         """The mean loss of one batch."""
         self.reset_metrics()

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 import keras
+import numpy as np
 from keras import ops
 
 from keras_w2v.arguments import check_integer, check_number
@@ -102,8 +103,11 @@ class Word2Vec(WordModel):
     def default_learning_rate(self) -> float:
         return self._tuned_rate
 
+    def keep_probabilities(self) -> np.ndarray:
+        return keep_probabilities(self.vocabulary.counts, self.subsample)
+
     def _context(self) -> Context:
-        keep = keep_probabilities(self.vocabulary.counts, self.subsample)
+        keep = self.keep_probabilities()
         return Context(*_check_window(self.window), self.shrink_windows, self.averaged, keep)
 
     def make_encoder(self) -> Encoder:
@@ -126,7 +130,7 @@ class Word2Vec(WordModel):
             self.embedding,
             self.output_layer,
             self._context(),
-            counts=self.vocabulary.counts,
+            corpus_size=int(self.vocabulary.counts.sum()),
             frozen=self.frozen_ids,
             threads=self.settings.threads,
         )

@@ -12,7 +12,7 @@ from keras import ops
 from keras_w2v.arguments import check_choice, check_integer
 from keras_w2v.engines.graph.encoders import Encoder
 from keras_w2v.engines.graph.engine import GraphEngine
-from keras_w2v.engines.work import Engine
+from keras_w2v.engines.work import Batch, Engine, Examples
 from keras_w2v.layers import (
     ContextEmbedding,
     FullSoftmax,
@@ -115,6 +115,12 @@ class WordModel(SavableModel):
             self.output_layer(
                 keras.KerasTensor((None, hidden_dim)), keras.KerasTensor((None,), "int32")
             )
+        width = self.output_layer.hidden_dim
+        if width not in (None, hidden_dim):
+            raise ValueError(
+                f"output_layer has weights for {width} dimensions, from another model, and this "
+                f"one has {hidden_dim}. Make a new layer for each model."
+            )
         self.built = True
         self.compile()
 
@@ -144,12 +150,20 @@ class WordModel(SavableModel):
             run_eagerly=self.run_eagerly,
         )
 
-    def chance_loss(self) -> float:
+    def keep_probabilities(self) -> np.ndarray:
+        """Each word's chance to survive subsampling."""
+        return np.ones(len(self.vocabulary), np.float32)
+
+    def chance_loss(self, batch: Batch) -> float:
         layer = self.output_layer
         if type(layer) is NegativeSampling:
             return (1 + layer.negatives) * math.log(2)
         if type(layer) is HierarchicalSoftmax:
-            return layer.tree.max_depth * math.log(2)
+            is_explicit = isinstance(batch, Examples)
+            ids = batch.targets if isinstance(batch, Examples) else batch.tokens
+            weights = (ids >= 0) * (1.0 if is_explicit else self.keep_probabilities()[ids])
+            turns = weights @ layer.tree.depths[ids] / weights.sum() if weights.any() else math.inf
+            return turns * math.log(2)
         return math.log(layer.vocabulary_size) if type(layer) is FullSoftmax else math.inf
 
     def word_vectors(self) -> WordVectors:

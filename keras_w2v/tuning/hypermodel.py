@@ -107,7 +107,10 @@ class Word2VecHyperModel(keras_tuner.HyperModel):
                 "another project_name."
             )
         chosen = {name: hp.Choice(name, values) for name, values in self.choices.items()}
-        return make_model(self.vocabulary, **{**self.options, **chosen})
+        options = {**self.options, **chosen}
+        if isinstance(layer := options.get("output_layer"), keras.layers.Layer):
+            options["output_layer"] = layer.from_config(layer.get_config())  # with new weights
+        return make_model(self.vocabulary, **options)
 
     def fit(
         self, hp: keras_tuner.HyperParameters, model: keras.Model, *args: Any, **kwargs: Any

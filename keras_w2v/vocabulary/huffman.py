@@ -36,10 +36,6 @@ class HuffmanTree:
         self.places = np.empty_like(self.depths)
         self.places[by_depth] = np.arange(len(by_depth)) + first_place[self.depths[by_depth]]
 
-    def node_shares(self, word_shares: np.ndarray) -> np.ndarray:
-        """For each inner node, the sum of `word_shares` over the words below it."""
-        return self.branch_sums(word_shares).sum(axis=1)
-
     def _levels(self) -> list[tuple[slice, slice]]:
         """From the root down: a level's inner nodes, and their indices as in `leaf_indices`."""
         starts = self.level_starts.tolist()

@@ -45,13 +45,15 @@ class Ragged(NamedTuple):
     values: np.ndarray
 
 
+def _marked(word: str) -> str:
+    # NFD splits Korean syllables into jamo, and accents from their letters.
+    return f"<{unicodedata.normalize('NFD', word)}>"
+
+
 def _buckets(words: Sequence[Any], sizes: tuple[int, int]) -> Ragged:
     counts, values = [np.zeros(1, np.int64)], [np.zeros(0, np.int32)]
     for start in range(0, len(words), _SLICE):
-        # NFD splits Korean syllables into jamo, and accents from their letters.
-        marked = [
-            f"<{unicodedata.normalize('NFD', word)}>" for word in words[start : start + _SLICE]
-        ]
+        marked = list(map(_marked, words[start : start + _SLICE]))
         codes = np.array(marked, f"U{LONGEST_WORD}").view(np.uint32).reshape(-1, LONGEST_WORD)
         buckets, is_real = map(
             np.hstack, zip(*hash_ngrams(codes.astype(np.int64), sizes), strict=True)
@@ -59,6 +61,29 @@ def _buckets(words: Sequence[Any], sizes: tuple[int, int]) -> Ragged:
         counts.append(is_real.sum(axis=1))
         values.append(buckets[is_real].astype(np.int32))
     return Ragged(np.cumsum(np.concatenate(counts)), np.concatenate(values))
+
+
+def row_steps(
+    words: Sequence[str], sizes: tuple[int, int], rows: Ragged
+) -> tuple[np.ndarray, np.ndarray]:
+    """The share of a word's change that its own row takes, and that each of its `rows` takes.
+
+    They are all 1 for most words, and always such that the word's vector moves by just the change.
+    An n-gram that a word repeats, as in 000042, takes the change once and not once for each time.
+    The own row also learns for the n-grams past `LONGEST_WORD`, which have no rows: long tokens
+    with one prefix, such as URLs, have nothing else to tell them apart.
+    """
+    lengths, counts = np.array([len(_marked(word)) for word in words]), np.diff(rows.offsets)
+    uncut = sum(np.maximum(lengths - size + 1, 0) for size in range(sizes[0], sizes[1] + 1))
+    kept = ((1 + counts) / (1 + uncut)).astype(np.float32)
+    steps = np.repeat(kept, counts)
+    for start in range(0, len(words), _SLICE):
+        part = slice(rows.offsets[start], rows.offsets[min(start + _SLICE, len(words))])
+        owners = np.repeat(np.arange(len(counts[start:][:_SLICE])), counts[start:][:_SLICE])
+        keys = owners * BUCKETS + rows.values[part]
+        _, which, times = np.unique(keys, return_inverse=True, return_counts=True)
+        steps[part] /= times[which]
+    return (kept * (1 + uncut - counts)).astype(np.float32), steps
 
 
 class SubwordIndex:

@@ -94,12 +94,12 @@ def test_a_huge_batch_on_few_words_stays_stable(topics):
     assert losses[-1] < 0.8 * losses[0]
 
 
-def test_the_step_is_traced_once(topics):
+def test_each_program_is_traced_once(topics):
     model, traces = graph("CBOW", topics.vocabulary), []
     candidates = model.output_layer.candidates
     model.output_layer.candidates = lambda *args: traces.append(1) or candidates(*args)
     model.fit(topics.dataset(block_size=10_000), epochs=2, batch_size=999, verbose=0)
-    assert len(traces) == 1
+    assert len(traces) == 2, "one program trains, and the other measures"
 
 
 @pytest.mark.parametrize(

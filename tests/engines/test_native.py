@@ -51,7 +51,7 @@ def test_any_dimension_and_any_row_follows_the_formula(dim):
     signs = 2 * np.array(turns) - 1
     for kind, context in [("CBOW", [3, 2500, 2998]), ("SkipGram", [2999])]:
         model = native(kind, vocabulary, embedding_dim=dim)
-        inputs, outputs = randomize(model)
+        inputs, outputs = randomize(model, 0.2)  # short enough that no step overshoots
         hidden = inputs[context].mean(axis=0)
         z = signs * (outputs[nodes] @ hidden)
         steps = 0.1 * signs * sigmoid(-z)

@@ -1,13 +1,23 @@
-"""Real worker processes on 127.0.0.1."""
+"""Several workers, most of them real processes on 127.0.0.1."""
 
 import json
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import keras_w2v as w2v
-from tests.support import cluster_configs, finish, start_python, topic_purity, topic_sentences
+from tests.support import (
+    cluster_configs,
+    every_mode,
+    finish,
+    make_model,
+    start_python,
+    topic_purity,
+    topic_sentences,
+)
 
 COMMAND = "from keras_w2v.cli import main; main()"
 
@@ -33,6 +43,39 @@ def test_workers_share_the_text_and_end_with_identical_weights():
     first, second = (json.loads(finish(worker)) for worker in workers)
     assert first == second
     assert [result[:2] for result in first] == [["native", 1]] * 2
+
+
+class ThreadCluster:
+    """One of several workers that are threads of this process."""
+
+    def __init__(self, rank, barrier, parts):
+        self.rank, self.size, self._barrier, self._parts = rank, len(parts), barrier, parts
+
+    def sum(self, values, roughly=False):
+        self._parts[self.rank] = values
+        self._barrier.wait()
+        total = sum(self._parts)
+        self._barrier.wait()
+        return total
+
+    def all_agree(self, *numbers):
+        return True
+
+
+@every_mode
+def test_four_workers_end_at_the_loss_of_one(kind, output, speeches):
+    def last_loss(model):
+        return model.fit(speeches, epochs=3, verbose=0).history["loss"][-1]
+
+    alone, *workers = (
+        make_model(kind, speeches.vocabulary, output, subsample=None) for _ in range(5)
+    )
+    barrier, parts = threading.Barrier(4, timeout=100), [None] * 4
+    for rank, model in enumerate(workers):
+        model.devices.cluster = ThreadCluster(rank, barrier, parts)
+    with ThreadPoolExecutor(4) as pool:
+        losses = list(pool.map(last_loss, workers))
+    assert losses == pytest.approx([last_loss(alone)] * 4, rel=0.01)
 
 
 def test_a_killed_worker_ends_the_others_and_a_restart_carries_on(tmp_path):

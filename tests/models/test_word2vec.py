@@ -37,7 +37,7 @@ def recorded_rates(model, *arguments, **options):
     engine, rates = model._current_engine(), []
     run = engine.run
     engine.run = lambda batch, step: (
-        rates.extend([step.first_rate, step.last_rate]) or run(batch, step)
+        rates.extend([step.first_rate, step.last_rate] * step.training) or run(batch, step)
     )
     model.fit(*arguments, verbose=0, **options)
     engine.run = run

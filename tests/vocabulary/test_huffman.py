@@ -51,4 +51,4 @@ def test_a_nodes_share_is_that_of_the_words_below_it(counts):
     tree, expected = HuffmanTree(counts), np.zeros(len(counts) - 1)
     for word, count in enumerate(counts):
         expected[tree.path(word)[0]] += count
-    np.testing.assert_allclose(tree.node_shares(np.array(counts)), expected)
+    np.testing.assert_allclose(tree.branch_sums(np.array(counts)).sum(axis=1), expected)

@@ -4,6 +4,7 @@ The step gathers rows, differentiates the layers' own loss with respect to those
 result back. So with word2vec's SGD no step touches a whole table.
 """
 
+import itertools
 from typing import Any, NamedTuple
 
 import keras
@@ -23,6 +24,7 @@ class Gradients(NamedTuple):
 
     ids: list[Tensor]
     rows: list[Tensor]
+    shares: list[Tensor]  # of word2vec's step, for the first tables' rows
     dense: list[Tensor]
     examples: Tensor
 
@@ -99,23 +101,27 @@ class Update:
             of_rows[0] *= take_rows(self._is_free, words)[..., None]
         ids = [ops.reshape(each, (-1,)) for each in ids]
         of_rows = [ops.reshape(each, (-1, each.shape[-1])) for each in of_rows]
-        return totals, carry, Gradients(ids, of_rows, of_dense, totals[1])
+        shares = [ops.reshape(each, (-1, 1)) for each in self._embedding.step_shares(words)]
+        return totals, carry, Gradients(ids, of_rows, shares, of_dense, totals[1])
 
     def apply(self, gradients: Gradients, rate: Tensor) -> None:
         """Changes the weights, by the same amount on every replica."""
-        backend, share = self._backend, self._backend.from_all_replicas
-        examples = ops.sum(share(gradients.examples[None]))
-        tables = zip(self.tables, gradients.ids, gradients.rows, strict=True)
-        trained = [(table, ids, rows) for table, ids, rows in tables if table.trainable]
+        backend, joined = self._backend, self._backend.from_all_replicas
+        examples = ops.sum(joined(gradients.examples[None]))
+        tables = itertools.zip_longest(self.tables, gradients.ids, gradients.rows, gradients.shares)
+        trained = [parts for parts in tables if parts[0].trainable]
         if self._optimizer is None:
-            for table, ids, rows in trained:
-                ids = share(ids)
-                backend.add_to(table, row_changes(ids, share(rows), rate, table.shape[0]), ids)
+            for table, ids, rows, shares in trained:
+                ids = joined(ids)
+                changes = row_changes(ids, joined(rows), rate, table.shape[0])
+                backend.add_to(table, changes if shares is None else changes * joined(shares), ids)
             for weight, gradient in zip(self.dense, gradients.dense, strict=True):
-                summed = ops.sum(share(gradient[None]), axis=0)
+                summed = ops.sum(joined(gradient[None]), axis=0)
                 backend.add_to(weight, dense_change(summed, examples, rate))
             return
         scale = 1 / ops.maximum(examples, 1)  # the optimizer adds up the replicas' gradients
-        means = [backend.gradient_of_rows(table, ids, rows * scale) for table, ids, rows in trained]
+        means = [
+            backend.gradient_of_rows(table, ids, rows * scale) for table, ids, rows, _ in trained
+        ]
         means += [gradient * scale for gradient in gradients.dense]
-        self._optimizer.apply(means, [table for table, _, _ in trained] + self.dense)
+        self._optimizer.apply(means, [table for table, *_ in trained] + self.dense)

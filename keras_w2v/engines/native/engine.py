@@ -1,24 +1,25 @@
 """Hands batches to the kernel's threads."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import joblib
 import numpy as np
 
 from keras_w2v.engines.native.kernel import compile_kernel
-from keras_w2v.engines.native.memory import writable_view
+from keras_w2v.engines.native.memory import check_table, writable_view
 from keras_w2v.engines.native.records import (
     PIECE,
     Job,
     Outputs,
-    Scales,
     Spellings,
+    Trainable,
     Windows,
     Workspace,
 )
 from keras_w2v.engines.native.simd import MOST_LANES
-from keras_w2v.engines.native.tables import HotRows, Table
-from keras_w2v.engines.native.usage import Uses, expected_uses, stable_scales
+from keras_w2v.engines.native.tables import HotRows, Table, hot_row_count
 from keras_w2v.engines.work import Batch, Context, Examples, Step, TokenBlock, Totals
 from keras_w2v.layers import (
     ContextEmbedding,
@@ -35,7 +36,7 @@ class NativeEngine:
     """Trains an embedding and a hierarchical softmax or negative sampling with word2vec's SGD.
 
     Args:
-        counts: how often each word occurs, which tells the busy rows from the others.
+        corpus_size: the words in an epoch.
         frozen: the ids of input rows that must not change.
         threads: None for all cores.
     """
@@ -46,69 +47,89 @@ class NativeEngine:
         output_layer: HierarchicalSoftmax | NegativeSampling,
         context: Context,
         *,
-        counts: np.ndarray,
+        corpus_size: int,
         frozen: np.ndarray,
         threads: int | None,
     ) -> None:
+        self._dim, words = embedding.embedding_dim, embedding.vocabulary_size
         self.tables = [embedding.embeddings, output_layer.kernel]
-        self._spellings = Spellings(np.zeros(0, np.int32), np.zeros(0, np.int32))
+        self._outputs = _describe(output_layer)
+        rows = [words, words if self._outputs.negatives else words - 1]
+        self._spellings = Spellings(*np.zeros((2, 0), np.int32), *np.zeros((2, 0), np.float32))
         if isinstance(embedding, SubwordEmbedding):
             self.tables.append(embedding.ngram_embeddings)
-            self._spellings = Spellings(embedding.ngram_offsets, embedding.ngram_rows)
-        self._output_layer, self._counts, self._frozen = output_layer, counts, frozen
-        self._dim = embedding.embedding_dim
+            rows.append(len(embedding.index))
+            self._spellings = Spellings(
+                embedding.ngram_offsets,
+                embedding.ngram_rows,
+                embedding.ngram_steps,
+                embedding.own_steps,
+            )
+        if not output_layer.vocabulary_size == len(context.keep) == words:
+            raise ValueError(
+                f"The vocabulary has {len(context.keep)} words, the embedding {words} and the "
+                f"output layer {output_layer.vocabulary_size}. Make all from one vocabulary."
+            )
+        for table, count in zip(self.tables, rows, strict=True):
+            check_table(table, (count, self._dim))
+        self._is_free = np.ones(words, bool)
+        self._is_free[frozen] = False
+        self._corpus_size = corpus_size
         self._threads = threads or joblib.cpu_count()  # heeds a container's CPU quota
         self._kernel = compile_kernel(self._dim)
-        self._outputs = _describe(output_layer)
         self._windows = Windows(**context._asdict(), last_only=False)
-        self._prepared: dict[tuple[int, int, bool], tuple[Uses, list[ThreadMemory]]] = {}
+        self._memory: dict[tuple[int, int], list[ThreadMemory]] = {}
+        self._running = threading.Lock()  # two calls would share the threads' memory
 
-    def _prepare(self, windows: Windows) -> tuple[Uses, list[ThreadMemory]]:
-        key = windows.before, windows.after, windows.last_only
-        if key not in self._prepared:
-            uses = expected_uses(self._counts, self._output_layer, windows, self._spellings)
-            memory = [
-                (
-                    [HotRows.allocate(each, self._dim, self._threads) for each in uses[:3]],
-                    Workspace.allocate(self._dim, windows, self._outputs),
-                )
-                for _ in range(self._threads)
-            ]
-            self._prepared[key] = uses, memory
-        return self._prepared[key]
-
-    def _scales(self, uses: Uses, windows: Windows, step: Step, targets: int) -> Scales:
-        is_tree = not self._outputs.negatives
-        inputs, outputs = stable_scales(uses, windows, step.first_rate, targets, is_tree)
-        inputs[self._frozen] = 0
-        moves = [step.training and table.trainable for table in self.tables]
-        return Scales(inputs * moves[0], outputs * moves[1])
+    def _thread_memory(self, windows: Windows, threads: int) -> list[ThreadMemory]:
+        memory = self._memory.setdefault((windows.before, windows.after), [])
+        most = hot_row_count(self._dim, self._threads, self._corpus_size, self._corpus_size)
+        sizes = [*(min(most, table.shape[0]) for table in self.tables), 0][:3]
+        while len(memory) < threads:
+            hot_rows = [HotRows.allocate(size, self._dim) for size in sizes]
+            memory.append((hot_rows, Workspace.allocate(self._dim, windows, self._outputs)))
+        return memory[:threads]
 
     def run(self, batch: Batch, step: Step) -> Totals:
-        windows, targets = self._windows, batch.words
+        windows = self._windows
         if isinstance(batch, Examples):
-            width, everything = batch.inputs.shape[1], np.ones_like(windows.keep)
-            windows = Windows(width, 0, False, True, windows.averaged, everything)
-            batch = _as_sentences(batch)
-        threads = min(self._threads, max(1, -(-(batch.stop - batch.start) // PIECE)))
+            width, batch = batch.inputs.shape[1], _as_sentences(batch)
+            windows = Windows(width, 0, False, True, windows.averaged, np.ones_like(windows.keep))
+        length = batch.stop - batch.start
+        threads = min(self._threads, max(1, -(-length // PIECE)))
         rates = float(step.first_rate), float(step.last_rate)
         job = Job(*batch, *rates, step.seed, threads, next_piece=np.zeros(1, np.int64))
-        uses, memory = self._prepare(windows)
-        scales = self._scales(uses, windows, step, targets)
-        views = [*map(writable_view, self.tables), np.zeros((1, self._dim), np.float32)][:3]
+        inputs, outputs = (step.training and table.trainable for table in self.tables[:2])
         shared = job, windows, self._outputs, self._spellings
-        calls = []
-        for hot_rows, space in memory[:threads]:
-            hot = [rows.for_batch(len(batch.tokens) // threads) for rows in hot_rows]
-            calls.append((*shared, tuple(map(Table, views, hot)), scales, space))
+        trainable = Trainable(self._is_free & inputs, bool(outputs))
+        hot_rows = hot_row_count(self._dim, threads, self._corpus_size, length)
+        with self._running:
+            views = [*map(writable_view, self.tables), np.zeros((0, self._dim), np.float32)][:3]
+            calls = [
+                (*shared, tuple(map(Table.of, views, memory, [hot_rows] * 3)), trainable, space)
+                for memory, space in self._thread_memory(windows, threads)
+            ]
+            return self._run_threads(job, calls)
+
+    def _run_threads(self, job: Job, calls: list[tuple[Any, ...]]) -> Totals:
         if not self._kernel.signatures:  # here, and not in a worker, Ctrl-C can end the compilation
             self._kernel.compile(tuple(map(self._kernel.typeof_pyval, calls[0])))
-        with ThreadPoolExecutor(threads, "keras_w2v") as pool:
+        # A thread that began at once would take the core from the one that starts the others.
+        all_started = threading.Event()
+
+        def work(call: tuple[Any, ...]) -> tuple[float, int]:
+            all_started.wait()
+            return self._kernel(*call)
+
+        with ThreadPoolExecutor(len(calls), "keras_w2v") as pool:
             try:
-                results = list(pool.map(lambda call: self._kernel(*call), calls))
+                running = pool.map(work, calls)
+                all_started.set()
+                results = list(running)
             finally:
                 # After Ctrl-C the threads end their current piece, before the views are dropped.
                 job.next_piece[0] = _NO_MORE_PIECES
+                all_started.set()
         return Totals(*map(sum, zip(*results, strict=True)))
 
 

@@ -17,6 +17,7 @@ from keras_w2v.engines.native.compiler import OPTIONS, address, at, helper
 from keras_w2v.engines.native.input_rows import enter, leave, slot_of
 from keras_w2v.engines.native.logistic import logistic
 from keras_w2v.engines.native.output_rows import list_of, list_outputs
+from keras_w2v.engines.native.overshoot import output_share, window_share
 from keras_w2v.engines.native.planning import draw_noise, plan_windows
 from keras_w2v.engines.native.records import (
     GROUP,
@@ -26,28 +27,39 @@ from keras_w2v.engines.native.records import (
     PIECE,
     Job,
     Outputs,
-    Scales,
     Spellings,
+    Trainable,
     Windows,
     Workspace,
 )
-from keras_w2v.engines.native.row_operations import claim, clear, gather, scatter, score, update
-from keras_w2v.engines.native.tables import TICK, Table, copy_hot_rows, merge_hot_rows
+from keras_w2v.engines.native.row_operations import (
+    average,
+    claim,
+    clear,
+    scatter,
+    score,
+    sum_of_squares,
+    update,
+)
+from keras_w2v.engines.native.tables import (
+    MERGE_INTERVAL,
+    Table,
+    copy_hot_rows,
+    merge_hot_rows,
+    rows_due,
+)
+
+
+@helper
+def _group_size(averaged: bool) -> int:
+    return GROUP if averaged else GROUP // 2
 
 
 @helper
 def _add_input(space: Workspace, index: int, value: int, change: int, p: int) -> None:
     entry = uint64(index)
-    space.inputs[entry, 0], space.inputs[entry, 1], space.inputs[entry, 2] = (
-        value,
-        change,
-        list_of(p),
-    )
-
-
-@helper
-def _window_weights(space: Workspace, p: int) -> int:
-    return address(space.window_weights, len(space.window_weights) // 2 + at(space.firsts, p) - p)
+    space.inputs[entry, 0], space.inputs[entry, 1] = value, change
+    space.inputs[entry, 2] = list_of(p)
 
 
 @helper
@@ -92,44 +104,54 @@ def _train_inputs(
 def _train_group(
     dim: int,
     averaged: bool,
+    trainable: Trainable,
     space: Workspace,
     begin: int,
     end: int,
     rate: float,
-    output_scale: float,
 ) -> tuple[float, int]:
     """Trains the targets at positions `begin:end`. Returns the summed loss and the examples."""
-    inputs = 0
+    inputs, squares = 0, float32(0)
     for p in range(begin, end):
         first = at(space.firsts, p)
         context = at(space.lasts, p) - first
-        if not averaged:
-            for q in range(first, first + context):
-                slot = slot_of(space, q + (q >= p))
-                _add_input(
-                    space, inputs, at(space.value_rows, slot), at(space.change_rows, slot), p
-                )
-                inputs += 1
-        elif context:
-            mean, change = address(space.means, p - begin), address(space.means, GROUP + p - begin)
-            window = address(space.value_rows, slot_of(space, first))
-            gather(dim, mean, window, _window_weights(space, p), context + 1, 1 / context)
-            clear(dim, change)
-            _add_input(space, inputs, mean, change, p)
+        if not context:
+            continue
+        mean = address(space.means, p - begin)
+        window = address(space.value_rows, slot_of(space, first))
+        length = average(dim, mean, window, context, p - first)
+        if averaged:
+            clear(dim, address(space.mean_changes, inputs))
+            _add_input(space, inputs, mean, address(space.mean_changes, inputs), p)
+            inputs, squares = inputs + 1, squares + length
+            continue
+        for q in range(first, first + context):
+            slot = slot_of(space, q + (q >= p))
+            _add_input(space, inputs, at(space.value_rows, slot), at(space.trained_rows, slot), p)
             inputs += 1
+        squares += float32(context) * length
 
-    loss = _train_inputs(dim, space, inputs, rate, output_scale)
-
+    share = output_share(rate, squares, _group_size(averaged)) if trainable.outputs else float32(0)
+    loss = _train_inputs(dim, space, inputs, rate, share)
     if averaged:
-        # As in word2vec.c, each context word takes the whole error and not its 1/n share.
-        for p in range(begin, end):
-            first = at(space.firsts, p)
-            context = at(space.lasts, p) - first
-            if context:
-                change = address(space.means, GROUP + p - begin)
-                window = address(space.change_rows, slot_of(space, first))
-                scatter(dim, change, window, _window_weights(space, p), context + 1)
+        _move_windows(dim, space, begin, end, inputs, rate, loss)
     return loss, inputs
+
+
+@helper
+def _move_windows(
+    dim: int, space: Workspace, begin: int, end: int, examples: int, rate: float, loss: float
+) -> None:
+    """As in word2vec.c, each context word takes its mean's whole change and not a 1/n share."""
+    changes, stride = address(space.mean_changes, 0), space.mean_changes.strides[0]
+    share = window_share(rate, sum_of_squares(dim, changes, stride, examples), examples, loss)
+    for p in range(begin, end):
+        first = at(space.firsts, p)
+        context = at(space.lasts, p) - first
+        if context:
+            window = address(space.trained_rows, slot_of(space, first))
+            scatter(dim, changes, window, context, p - first, share)
+            changes += stride
 
 
 @functools.cache
@@ -146,11 +168,11 @@ def compile_kernel(dim: int) -> Any:
         outputs: Outputs,
         spellings: Spellings,
         tables: tuple[Table, Table, Table],  # inputs, outputs, n-grams
-        scales: Scales,
+        trainable: Trainable,
         space: Workspace,
     ) -> tuple[float, int]:
         loss, examples, rate, positions = 0.0, 0, job.first_rate, 0
-        step = GROUP if windows.averaged else GROUP // 2
+        step = _group_size(windows.averaged)
         for table in tables:
             copy_hot_rows(dim, table)
         while True:
@@ -170,26 +192,27 @@ def compile_kernel(dim: int) -> Any:
             entered, left, listed = 0, 0, begin
             for p in range(begin, end + step, step):
                 while left < (entered if p >= end else p - windows.before):
-                    leave(dim, tables[0], tables[2], spellings, scales.inputs, space, left)
+                    leave(dim, tables[0], tables[2], spellings, trainable, space, left, rate)
                     left += 1
                 if p >= end:
                     break
                 while entered < min(p + step + windows.after, size):
-                    enter(dim, tables[0], tables[2], spellings, space, entered)
+                    enter(dim, tables[0], tables[2], spellings, trainable, space, entered)
                     entered += 1
                 while listed < p + step + LOOKAHEAD:
                     list_outputs(dim, outputs, tables[1], space, listed)
                     listed += 1
                 group_loss, group_examples = _train_group(
-                    dim, windows.averaged, space, p, min(p + step, end), rate, scales.outputs
+                    dim, windows.averaged, trainable, space, p, min(p + step, end), rate
                 )
                 loss, examples = loss + group_loss, examples + group_examples
                 positions += step
-                if positions % TICK == 0:
+                if positions % MERGE_INTERVAL == 0:
+                    due = rows_due(positions // MERGE_INTERVAL, job.threads)
                     for table in tables:
-                        merge_hot_rows(dim, table, positions // TICK, False, rate, job.threads)
+                        merge_hot_rows(dim, table, due, rate)
         for table in tables:
-            merge_hot_rows(dim, table, positions // TICK + 1, True, rate, job.threads)
+            merge_hot_rows(dim, table, len(table.shared), rate)
         return loss, examples
 
     # Numba's cache notices changes to this file alone, so the name stands for all the sources.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numba import types
 
-from keras_w2v.engines.native.simd import ADDRESS, FLOAT, INT, Code, Value, emitted
+from keras_w2v.engines.native.simd import ADDRESS, INT, Code, Value, emitted
 
 _LARGEST_SCORE = 30.0  # exp(-30) is far below rounding, and still far above the slow denormals
 
@@ -75,5 +75,4 @@ def logistic(code: Code, products: Value, count: Value, rate: Value, errors: Val
         remaining = code.splat(builder.trunc(builder.sub(count, first), INT))
         is_real = builder.icmp_signed("<", code.integers(list(range(code.lanes))), remaining)
         code.accumulate(losses, one, builder.select(is_real, loss, zero))
-    reduce = f"llvm.vector.reduce.fadd.v{code.lanes}f32"
-    return code.call(reduce, FLOAT, FLOAT(0), builder.load(losses), fastmath=("reassoc",))
+    return code.total(builder.load(losses))

@@ -4,6 +4,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from keras_w2v.layers.ids import take_rows
+
 
 class _Writable:
     """Offers a read-only array's memory for writing, and keeps that memory alive."""
@@ -29,3 +31,27 @@ def writable_view(variable: keras.Variable) -> np.ndarray:
     )
     tf.raw_ops.DisableCopyOnRead(resource=handle)
     return np.asarray(_Writable(np.from_dlpack(local.value())))
+
+
+def check_table(variable: keras.Variable, shape: tuple[int, int]) -> None:
+    """Refuses a table that the kernel, which checks no bounds, could not safely train."""
+    if tuple(variable.shape) != shape or variable.dtype != "float32":
+        raise ValueError(
+            f"{variable.path} holds {variable.dtype} in the shape {tuple(variable.shape)}, but "
+            f"this model needs float32 in the shape {shape}. Give each model layers of its own."
+        )
+    # The view rests on how TensorFlow keeps its buffers, which another version may change.
+    view = writable_view(variable)
+    before = view[0, 0]
+    view[0, 0] = written = 2.0 if before == 1 else 1.0
+    try:
+        found = take_rows(variable, np.zeros(1, np.int32)).numpy()[0, 0]
+    finally:
+        view[0, 0] = before
+        del view
+        writable_view(variable)[0, 0] = before  # the read may have moved the buffer
+    if found != written:
+        raise RuntimeError(
+            f"With TensorFlow {tf.__version__}, writes to the memory of {variable.path} do not "
+            "reach it, so nothing would be learnt. Compile the model with engine='graph'."
+        )

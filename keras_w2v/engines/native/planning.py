@@ -6,7 +6,7 @@ Each draw is a hash of the seed and a position, so it does not matter which thre
 from numba import float32, int64, uint64
 
 from keras_w2v.engines.native.compiler import at, helper
-from keras_w2v.engines.native.records import MARGIN, Job, Outputs, Windows, Workspace
+from keras_w2v.engines.native.records import MARGIN, PIECE, Job, Outputs, Windows, Workspace
 
 _WINDOWS, _NOISE = 0, 1
 
@@ -33,10 +33,20 @@ def _fraction(bits: int) -> float:
 
 
 @helper
+def _fill_bits(space: Workspace, seed: int, first: int, count: int, stream: int) -> None:
+    """The bits of `count` positions. In a loop of its own, the hash runs in vector registers."""
+    for index in range(count):
+        space.bits[uint64(index)] = _random_bits(seed, first + index, stream)
+
+
+@helper
+def _is_kept(windows: Windows, token: int, bits: int) -> bool:
+    return (token < 0) | (_fraction(bits) < at(windows.keep, max(token, 0)))
+
+
+@helper
 def _survives(job: Job, windows: Windows, position: int) -> bool:
-    token = at(job.tokens, position)
-    chance = _fraction(_random_bits(job.seed, position, _WINDOWS))
-    return (token < 0) | (chance < at(windows.keep, max(token, 0)))
+    return _is_kept(windows, at(job.tokens, position), _random_bits(job.seed, position, _WINDOWS))
 
 
 @helper
@@ -54,12 +64,15 @@ def plan_windows(
         position -= 1
         found += _survives(job, windows, position)
     begin, size, widest = found, 0, max(windows.before, windows.after)
-    for index in range(position, stop):
-        words[uint64(size)] = at(job.tokens, index)
-        # The other half of the bits that decide survival. The reach waits in `lasts`.
-        shrinkage = _below(_random_bits(job.seed, index, _WINDOWS), widest * windows.shrink)
-        space.lasts[uint64(size)] = widest - shrinkage
-        size += _survives(job, windows, index)
+    for first in range(position, stop, PIECE):
+        count = min(PIECE, stop - first)
+        _fill_bits(space, job.seed, first, count, _WINDOWS)
+        for index in range(count):
+            token, bits = at(job.tokens, first + index), at(space.bits, index)
+            words[uint64(size)] = token
+            # The other half of the bits that decide survival. The reach waits in `lasts`.
+            space.lasts[uint64(size)] = widest - _below(bits, widest * windows.shrink)
+            size += _is_kept(windows, token, bits)
     end, position = size, stop
     while position < len(job.tokens) and size <= end + windows.after:
         words[uint64(size)] = at(job.tokens, position)
@@ -87,9 +100,10 @@ def plan_windows(
 @helper
 def draw_noise(job: Job, outputs: Outputs, space: Workspace, start: int, count: int) -> None:
     """Fills `noise[:count]` from the alias table."""
+    # Pieces draw more words than they have tokens, so each gets a wide range of positions.
+    _fill_bits(space, job.seed, start << 20, count, _NOISE)
     for index in range(count):
-        # Pieces draw more words than they have tokens, so each gets a wide range of positions.
-        bits = _random_bits(job.seed, (start << 20) + index, _NOISE)
+        bits = at(space.bits, index)
         slot = _below(bits, len(outputs.alias))
         other = at(outputs.alias, slot)
         space.noise[uint64(index)] = slot if _fraction(bits) < at(outputs.accept, slot) else other

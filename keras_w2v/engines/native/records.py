@@ -42,13 +42,15 @@ class Spellings(NamedTuple):
 
     offsets: np.ndarray
     rows: np.ndarray
+    steps: np.ndarray  # the share of the word's change that each of these takes
+    own_steps: np.ndarray  # and that each word's own row takes
 
 
-class Scales(NamedTuple):
-    """What multiplies each update. 0 freezes."""
+class Trainable(NamedTuple):
+    """Which rows may change."""
 
-    inputs: np.ndarray  # one for each word
-    outputs: float
+    words: np.ndarray  # one bool for each
+    outputs: bool
 
 
 class Job(NamedTuple):
@@ -73,7 +75,7 @@ def aligned_rows(count: int, dim: int) -> np.ndarray:
     size = count * _padded(dim)
     spare = np.zeros(size + MOST_LANES, np.float32)
     skipped = -spare.ctypes.data % (4 * MOST_LANES) // 4
-    return spare[skipped : skipped + size].reshape(count, -1)
+    return spare[skipped : skipped + size].reshape(count, _padded(dim))
 
 
 def _row_addresses(rows: np.ndarray) -> np.ndarray:
@@ -88,20 +90,22 @@ class Workspace(NamedTuple):
     firsts: np.ndarray
     lasts: np.ndarray
     noise: np.ndarray
-    # A ring of the input rows near the current position, and of the changes owed to them. The
-    # lists of addresses go round twice, so that any window is one slice.
+    bits: np.ndarray  # random ones
+    # A ring of copies of the input vectors near the current position, which are trained in place.
+    # The first two lists of addresses go round twice, so that any window is one slice.
     ring: np.ndarray
     value_rows: np.ndarray
-    change_rows: np.ndarray
-    window_weights: np.ndarray  # ones, with a zero in the middle for the target itself
-    pieces: np.ndarray  # the rows that one word is made of
-    ones: np.ndarray
+    trained_rows: np.ndarray  # the same, but a frozen word's changes go to `scratch[2]`
+    base_rows: np.ndarray  # each vector as it entered
+    word_rows: np.ndarray  # the rows that one word is made of
+    scratch: np.ndarray
     # The output rows of the positions near the current one.
     output_rows: np.ndarray
     signs: np.ndarray
     output_counts: np.ndarray
     # The current group: its inputs, and a product and an error for each (input, output) pair.
     means: np.ndarray
+    mean_changes: np.ndarray
     inputs: np.ndarray  # (value row, change row, list of outputs) for each
     products: np.ndarray
     errors: np.ndarray
@@ -110,11 +114,8 @@ class Workspace(NamedTuple):
     def allocate(cls, dim: int, windows: Windows, outputs: Outputs) -> Self:
         reach = max(windows.before, windows.after)
         positions = PIECE + 2 * reach + MARGIN + 2
-        values, changes = np.split(
-            ring := aligned_rows(2 << (2 * reach + GROUP).bit_length(), dim), 2
-        )
-        window_weights = np.ones(2 * reach + 1, np.float32)
-        window_weights[reach] = 0
+        slots = 1 << (2 * reach + GROUP).bit_length()
+        ring, scratch = aligned_rows(2 * slots, dim), aligned_rows(3, dim)
         signs = np.full((LISTS, _padded(outputs.most)), -1, np.float32)
         signs[:, 0] = 1  # as negative sampling has them; the tree writes its own
         inputs = GROUP if windows.averaged else GROUP // 2 * (windows.before + windows.after)
@@ -124,16 +125,18 @@ class Workspace(NamedTuple):
             firsts=np.zeros(positions, np.int32),
             lasts=np.zeros(positions, np.int32),
             noise=np.zeros(positions + NOISE_STRIDE * outputs.negatives, np.int32),
+            bits=np.zeros(positions + NOISE_STRIDE * outputs.negatives, np.uint64),
             ring=ring,
-            value_rows=np.tile(_row_addresses(values), 2),
-            change_rows=np.tile(_row_addresses(changes), 2),
-            window_weights=window_weights,
-            pieces=np.zeros(LONGEST_WORD**2, np.int64),
-            ones=np.ones(LONGEST_WORD**2, np.float32),
+            value_rows=np.tile(_row_addresses(ring[:slots]), 2),
+            trained_rows=np.repeat(_row_addresses(scratch[2:]), 2 * slots),
+            base_rows=_row_addresses(ring[slots:]),
+            word_rows=np.zeros(LONGEST_WORD**2, np.int64),
+            scratch=scratch,
             output_rows=np.zeros(signs.shape, np.int64),
             signs=signs,
             output_counts=np.full(LISTS, outputs.most, np.int64),
-            means=aligned_rows(2 * GROUP, dim),
+            means=aligned_rows(GROUP, dim),
+            mean_changes=aligned_rows(GROUP, dim),
             inputs=np.zeros((inputs + 1, 3), np.int64),
             products=aligned_rows(pairs, MOST_LANES),
             errors=aligned_rows(1, pairs),

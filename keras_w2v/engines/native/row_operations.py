@@ -1,13 +1,14 @@
 """The arithmetic of one update, on rows of `dim` floats named by their byte addresses.
 
-`rows` is the address of an int64 array of row addresses; `weights`, `signs` and `errors` are
-addresses of float32 arrays.
+`rows` is the address of an int64 array of row addresses; `signs` and `errors` are addresses
+of float32 arrays.
 """
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 
-from keras_w2v.engines.native.simd import ADDRESS, INT, Chunk, Code, Value, emitted
+from keras_w2v.engines.native.simd import ADDRESS, FLOAT, INT, Chunk, Code, Value, emitted
 
 _CACHE_LINE = 16  # floats
 _LONGEST_PREFETCH = 256  # floats; the processor follows a longer row by itself
@@ -38,52 +39,83 @@ def clear(code: Code, dim: int, row: Value) -> None:
             code.store(row, chunk, code.constant(0))
 
 
-@emitted()
-def gather(
-    code: Code, dim: int, target: Value, rows: Value, weights: Value, count: Value, scale: Value
-) -> None:
-    """target = scale * sum(weights[k] * rows[k])."""
-    for chunks in code.tiles(dim, code.registers - 3):
+@emitted(types.float32)
+def sum_of_squares(code: Code, dim: int, first: Value, stride: Value, count: Value) -> Value:
+    """The sum of dot(row, row) over `count` rows that lie `stride` bytes apart."""
+    builder, squares = code.builder, code.variable(code.constant(0))
+    with code.loop(count) as k:
+        row, own = builder.add(first, builder.mul(k, stride)), code.variable(code.constant(0))
+        for chunks in code.tiles(dim, 8):
+            for value in (code.load(row, chunk) for chunk in chunks):
+                code.accumulate(own, value, value)
+        code.accumulate(squares, code.constant(1), builder.load(own))
+    return code.total(builder.load(squares))
+
+
+def _row_after_skip(code: Code, rows: Value, k: Value, skipped: Value) -> Value:
+    is_past = code.builder.zext(code.builder.icmp_signed(">=", k, skipped), ADDRESS)
+    return code.read(rows, code.builder.add(k, is_past), ADDRESS)
+
+
+@emitted(types.float32)
+def average(
+    code: Code, dim: int, target: Value, rows: Value, count: Value, skipped: Value
+) -> Value:
+    """target = the mean of `count` rows, without `rows[skipped]`. Returns dot(target, target)."""
+    builder, squares = code.builder, code.variable(code.constant(0))
+    scale = code.splat(builder.fdiv(FLOAT(1), builder.sitofp(count, FLOAT)))
+    for chunks in code.tiles(dim, code.registers - 4):
         totals = [code.variable(code.constant(0)) for _ in chunks]
         with code.loop(count) as k:
-            row, weight = code.read(rows, k, ADDRESS), code.splat(code.read(weights, k))
+            row = _row_after_skip(code, rows, k, skipped)
             for chunk, total in zip(chunks, totals, strict=True):
-                code.accumulate(total, weight, code.load(row, chunk))
-        for chunk, total in zip(chunks, totals, strict=True):
-            code.store(
-                target, chunk, code.builder.fmul(code.builder.load(total), code.splat(scale))
-            )
+                code.accumulate(total, scale, code.load(row, chunk))
+        for chunk, mean in zip(chunks, map(builder.load, totals), strict=True):
+            code.accumulate(squares, mean, mean)
+            code.store(target, chunk, mean)
+    return code.total(builder.load(squares))
 
 
 @emitted()
-def scatter(code: Code, dim: int, source: Value, rows: Value, weights: Value, count: Value) -> None:
-    """rows[k] += weights[k] * source."""
+def scatter(
+    code: Code, dim: int, source: Value, rows: Value, count: Value, skipped: Value, scale: Value
+) -> None:
+    """row += scale * source, for `count` rows without `rows[skipped]`."""
     for chunks in code.tiles(dim, code.registers - 3):
         values = [code.load(source, chunk) for chunk in chunks]
         with code.loop(count) as k:
-            row = code.read(rows, k, ADDRESS)
-            weight = code.splat(code.read(weights, k))
+            row = _row_after_skip(code, rows, k, skipped)
             for chunk, value in zip(chunks, values, strict=True):
-                code.store(row, chunk, code.multiply_add(weight, value, code.load(row, chunk)))
+                old = code.load(row, chunk)
+                code.store(row, chunk, code.multiply_add(code.splat(scale), value, old))
+
+
+@emitted(types.UniTuple(types.float32, 2))
+def add_change(code: Code, dim: int, row: Value, copy: Value, base: Value, share: Value) -> Value:
+    """With own = copy - base and others = row - base: row += share * own.
+
+    Returns dot(own, own) and dot(own, others).
+    """
+    builder = code.builder
+    own, common = (code.variable(code.constant(0)) for _ in range(2))
+    for chunks in code.tiles(dim, 8):
+        for chunk in chunks:
+            start, current = code.load(base, chunk), code.load(row, chunk)
+            change = builder.fsub(code.load(copy, chunk), start)
+            code.accumulate(own, change, change)
+            code.accumulate(common, change, builder.fsub(current, start))
+            code.store(row, chunk, code.multiply_add(code.splat(share), change, current))
+    return cgutils.pack_array(builder, [code.total(builder.load(each)) for each in (own, common)])
 
 
 @emitted()
-def merge(code: Code, dim: int, shared: Value, private: Value, base: Value, scale: Value) -> None:
-    """shared += scale * (private - base), and then private = base = shared."""
+def copy(code: Code, dim: int, targets: list[Value], source: Value) -> None:
+    """Each of the targets = source."""
     for chunks in code.tiles(dim, 8):
         for chunk in chunks:
-            change = code.builder.fsub(code.load(private, chunk), code.load(base, chunk))
-            merged = code.multiply_add(code.splat(scale), change, code.load(shared, chunk))
-            for row in (shared, private, base):
-                code.store(row, chunk, merged)
-
-
-@emitted()
-def copy(code: Code, dim: int, target: Value, source: Value) -> None:
-    """target = source."""
-    for chunks in code.tiles(dim, 8):
-        for chunk in chunks:
-            code.store(target, chunk, code.load(source, chunk))
+            value = code.load(source, chunk)
+            for target in targets:
+                code.store(target, chunk, value)
 
 
 @emitted()

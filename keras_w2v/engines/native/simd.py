@@ -93,6 +93,11 @@ class Code:
     def multiply_add(self, left: Value, right: Value, addend: Value) -> Value:
         return self.lanewise("fmuladd", left, right, addend)
 
+    def total(self, vector: Value) -> Value:
+        """The sum of a vector's lanes."""
+        name = f"llvm.vector.reduce.fadd.v{self.lanes}f32"
+        return self.call(name, FLOAT, FLOAT(-0.0), vector, fastmath=("reassoc",))
+
     def variable(self, initial: Value) -> Value:
         """A value that a loop may change. LLVM keeps it in a register."""
         return cgutils.alloca_once_value(self.builder, initial)

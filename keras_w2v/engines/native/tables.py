@@ -1,26 +1,37 @@
 """A weight table as one thread sees it: shared rows, and private copies of the busiest ones.
 
 Cores that write the same rows spend their time passing cache lines to each other. So each thread
-trains its own copy of a table's first rows, and merges a row after so many expected updates.
+trains its own copy of a table's first rows. Row r is used about 1 / r as often as the first, and
+is merged as much less often.
 """
 
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import float32
 
-from keras_w2v.engines.native.compiler import address, at, helper
+from keras_w2v.engines.native.compiler import address, helper
+from keras_w2v.engines.native.overshoot import SLACK, merge
 from keras_w2v.engines.native.records import aligned_rows
-from keras_w2v.engines.native.row_operations import copy, merge
+from keras_w2v.engines.native.row_operations import copy
 
-TICK = 64  # positions between two chances to merge
-_HOT_ROWS = 16384  # for all threads together, which keeps the updates in flight about constant
-_HOT_FLOATS = 1 << 21
-_TOKENS_PER_HOT_ROW = 32  # in a batch, below which copying a row costs more than it saves
-_MERGE_HITS = 512  # likewise
-_FEWEST_MERGE_HITS = 32
-_TRAVEL = 16.0  # rate x updates, within which the threads' changes to a row may be summed
-_LONGEST_PERIOD = 1 << 20
+MERGE_INTERVAL = 64  # positions between two chances to merge
+_MOST_HOT_FLOATS = 1 << 20  # of one table, for all threads together: what the caches hold
+_FEWEST_HOT_ROWS = 16
+# Words for each hot row of any thread. In a batch, below which copying the row costs more than it
+# saves; in the corpus, below which the row stays private for so much of an epoch that it costs
+# accuracy.
+_BATCH_WORDS_PER_ROW, _CORPUS_WORDS_PER_ROW = 32, 4096
+_MOST_ROWS_PER_MERGE = 4  # past this, a row is merged about as often as it is updated
+
+
+def hot_row_count(dim: int, threads: int, corpus_words: int, batch_words: int) -> int:
+    """How many of a table's first rows each thread copies."""
+    rows = min(
+        _MOST_HOT_FLOATS // dim,
+        corpus_words // _CORPUS_WORDS_PER_ROW,
+        batch_words // _BATCH_WORDS_PER_ROW,
+    )
+    return _FEWEST_HOT_ROWS + rows // threads
 
 
 class HotRows(NamedTuple):
@@ -28,28 +39,20 @@ class HotRows(NamedTuple):
 
     rows: np.ndarray  # the copies that it trains
     bases: np.ndarray  # each as it was when last merged
-    periods: np.ndarray  # ticks between two merges: powers of two that never fall
-    hits: np.ndarray  # expected updates in a tick
 
     @classmethod
-    def allocate(cls, uses: np.ndarray, dim: int, threads: int) -> Self:
-        """`uses` holds each row's expected updates for one position, highest about first."""
-        count = max(1, min(_HOT_ROWS, _HOT_FLOATS // dim) // max(threads, 2))
-        hits = np.maximum(uses[:count] * TICK, 1e-9).astype(np.float32)
-        wanted = max(_MERGE_HITS / threads, _FEWEST_MERGE_HITS) / hits
-        periods = 1 << np.log2(wanted.clip(1, _LONGEST_PERIOD)).astype(np.int64)
-        periods = np.minimum.accumulate(periods[::-1])[::-1].copy()
-        rows, bases = aligned_rows(len(hits), dim), aligned_rows(len(hits), dim)
-        return cls(rows, bases, periods, hits)
-
-    def for_batch(self, tokens: int) -> Self:
-        """Those that are worth copying for a thread's share of a batch."""
-        return type(self)(*(part[: 64 + tokens // _TOKENS_PER_HOT_ROW] for part in self))
+    def allocate(cls, count: int, dim: int) -> Self:
+        return cls(aligned_rows(count, dim), aligned_rows(count, dim))
 
 
 class Table(NamedTuple):
     shared: np.ndarray
     hot: HotRows
+
+    @classmethod
+    def of(cls, shared: np.ndarray, memory: HotRows, hot_rows: int) -> Self:
+        """`shared`, with up to so many of its rows copied into `memory`."""
+        return cls(shared, HotRows(*(part[: min(hot_rows, len(shared))] for part in memory)))
 
 
 @helper
@@ -62,24 +65,23 @@ def row_address(table: Table, row: int) -> int:
 def copy_hot_rows(dim: int, table: Table) -> None:
     """Takes this thread's copies."""
     for row in range(len(table.hot.rows)):
-        copy(dim, address(table.hot.rows, row), address(table.shared, row))
-        copy(dim, address(table.hot.bases, row), address(table.shared, row))
+        copies = address(table.hot.rows, row), address(table.hot.bases, row)
+        copy(dim, copies, address(table.shared, row))
 
 
 @helper
-def merge_hot_rows(
-    dim: int, table: Table, tick: int, is_last: bool, rate: float, threads: int
-) -> None:
-    """Adds this thread's changes to the shared rows that are due, or at the end to all."""
-    hot = table.hot
-    for row in range(len(hot.rows)):
-        period = at(hot.periods, row)
-        if tick & (period - 1) and not is_last:
-            break
-        hits = at(hot.hits, row) * (((tick - 1) & (period - 1)) + 1)
-        # Threads that each move a row all the way to its optimum would overshoot together, so the
-        # changes to the busiest rows are scaled towards their average.
-        scale = float32(min(1.0, max(1 / threads, _TRAVEL / (rate * threads * hits + 1e-9))))
-        merge(
-            dim, address(table.shared, row), address(hot.rows, row), address(hot.bases, row), scale
-        )
+def rows_due(chance: int, threads: int) -> int:
+    """How many rows to merge at a thread's `chance`-th chance: twice as many every second time.
+
+    More threads merge more often, which keeps the updates that none of the others sees constant.
+    """
+    return (chance & -chance) * min(threads, 4 * _MOST_ROWS_PER_MERGE) // 4 if threads > 1 else 0
+
+
+@helper
+def merge_hot_rows(dim: int, table: Table, count: int, rate: float) -> None:
+    """Adds this thread's changes to the first `count` shared rows, and takes new copies."""
+    for row in range(min(count, len(table.hot.rows))):
+        own, base = address(table.hot.rows, row), address(table.hot.bases, row)
+        merge(dim, address(table.shared, row), own, base, rate * SLACK)
+        copy(dim, (own, base), address(table.shared, row))

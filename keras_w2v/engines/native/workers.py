@@ -13,7 +13,8 @@ from keras_w2v.engines.native.memory import writable_view
 from keras_w2v.engines.work import Batch, Examples, Step, Totals
 
 HEAD_ROWS = 2048
-MERGES_PER_WORKER = 4.5  # in an epoch: more workers drift apart sooner
+MERGES_PER_WORKER = 16  # in an epoch: more workers drift apart sooner
+_SLACK = 32.0  # as in `overshoot.merge`, for the far longer time between two of these merges
 _FEWEST_WORDS = 1000  # between two merges
 _SLICE_FLOATS = 1 << 21  # sent at a time, which bounds the memory that a merge takes
 
@@ -50,10 +51,10 @@ class WorkerEngine:
             self._unmerged_words += step.training * words / turns
             is_last = step.ends_epoch and turn == turns - 1
             if step.training and (is_last or self._unmerged_words > self._interval * 2 / 3):
-                self._merge(everything=is_last)
+                self._merge(is_last, _SLACK * float(rates[turn]))
         return Totals(*self._cluster.sum(totals).tolist())
 
-    def _merge(self, everything: bool) -> None:
+    def _merge(self, everything: bool, slack: float) -> None:
         self._merges, self._unmerged_words = self._merges + 1, 0
         head = HEAD_ROWS * (self._merges & -self._merges)
         for table, base in zip(self._engine.tables, self._bases, strict=True):
@@ -61,17 +62,18 @@ class WorkerEngine:
             view, length = writable_view(table), max(1, _SLICE_FLOATS // base.shape[1])
             for start in range(0, rows, length):
                 part = slice(start, min(start + length, rows))
-                self._merge_rows(view[part], base[part])
+                self._merge_rows(view[part], base[part], slack)
 
-    def _merge_rows(self, rows: np.ndarray, bases: np.ndarray) -> None:
-        """Sums changes at right angles, and averages parallel ones, whose sum would overshoot."""
+    def _merge_rows(self, rows: np.ndarray, bases: np.ndarray, slack: float) -> None:
+        """Sums changes that are small or at right angles, and averages large parallel ones."""
         changes = rows - bases
         squares = self._cluster.sum(_squares(changes))
         changed = np.flatnonzero(squares)
         if len(changed):
             chosen = changed if 2 * len(changed) < len(rows) else slice(None)  # a slice is no copy
             summed = self._cluster.sum(changes[chosen], roughly=True)
-            scales = squares[chosen] / np.maximum(_squares(summed), squares[chosen]).clip(1e-37)
+            room = np.maximum(squares[chosen], slack)
+            scales = room / np.maximum(_squares(summed), room).clip(1e-37)
             bases[chosen] += np.multiply(summed, scales[:, None], out=changes[: len(summed)])
             rows[chosen] = bases[chosen]
 
