@@ -61,6 +61,13 @@ def test_copies_of_a_word_add_up_until_they_would_overshoot(length, steps):
     np.testing.assert_allclose(word, [0, steps * 0.05 * length], atol=1e-5)
 
 
+@pytest.mark.parametrize("kind", ["CBOW", "SkipGram"])
+@pytest.mark.parametrize(("neighbours", "share"), [(24, 1), (96, 0.25)])
+def test_a_word_learns_from_24_neighbours_at_the_full_rate(kind, neighbours, share):
+    word, _ = step(kind, [0, 0], [0, 1], [0] + [1] * (neighbours - 1), rate=0.1)
+    np.testing.assert_allclose(word, [0, share * 0.05], atol=1e-6)
+
+
 @every_mode
 def test_padding_changes_no_update(kind, output, topics):
     results = []

@@ -3,7 +3,7 @@
 from numba import uint64
 
 from keras_w2v.engines.native.compiler import address, at, helper
-from keras_w2v.engines.native.overshoot import merge, slack_of_window
+from keras_w2v.engines.native.overshoot import merge
 from keras_w2v.engines.native.records import LOOKAHEAD, Spellings, Trainable, Workspace
 from keras_w2v.engines.native.row_operations import add, average, copy, prefetch
 from keras_w2v.engines.native.tables import Table, row_address
@@ -81,15 +81,14 @@ def leave(
     if word < 0 or not at(trainable.words, word):
         return
     value, base = at(space.value_rows, slot), at(space.base_rows, slot)
-    slack = slack_of_window(rate, at(space.lasts, p) - at(space.firsts, p))
     if not len(spellings.rows):
-        merge(dim, row_address(table, word), value, base, slack)
+        merge(dim, row_address(table, word), value, base, rate)
         return
     # Other words have moved this one through the n-grams that they share, so it is read again.
     change = _spelled_vector(dim, table, ngrams, spellings, space, word)
     before = address(space.scratch, 1)
     copy(dim, (before,), change)
-    merge(dim, change, value, base, slack)
+    merge(dim, change, value, base, rate)
     add(dim, change, before, -1.0)
     add(dim, at(space.word_rows, 0), change, at(spellings.own_steps, word))
     for index, place in enumerate(_ngram_places(spellings, word)):

@@ -17,7 +17,7 @@ from keras_w2v.engines.native.compiler import OPTIONS, address, at, helper
 from keras_w2v.engines.native.input_rows import enter, leave, slot_of
 from keras_w2v.engines.native.logistic import logistic
 from keras_w2v.engines.native.output_rows import list_of, list_outputs
-from keras_w2v.engines.native.overshoot import output_share, window_share
+from keras_w2v.engines.native.overshoot import output_share, width_share, window_share
 from keras_w2v.engines.native.planning import draw_noise, plan_windows
 from keras_w2v.engines.native.records import (
     GROUP,
@@ -111,12 +111,13 @@ def _train_group(
     rate: float,
 ) -> tuple[float, int]:
     """Trains the targets at positions `begin:end`. Returns the summed loss and the examples."""
-    inputs, squares = 0, float32(0)
+    inputs, squares, widest = 0, float32(0), 1
     for p in range(begin, end):
         first = at(space.firsts, p)
         context = at(space.lasts, p) - first
         if not context:
             continue
+        widest = max(widest, context)
         mean = address(space.means, p - begin)
         window = address(space.value_rows, slot_of(space, first))
         length = average(dim, mean, window, context, p - first)
@@ -131,27 +132,30 @@ def _train_group(
             inputs += 1
         squares += float32(context) * length
 
+    if not averaged:
+        rate *= width_share(widest)
     share = output_share(rate, squares, _group_size(averaged)) if trainable.outputs else float32(0)
     loss = _train_inputs(dim, space, inputs, rate, share)
     if averaged:
-        _move_windows(dim, space, begin, end, inputs, rate, loss)
+        changes = address(space.mean_changes, 0), space.mean_changes.strides[0]
+        share = window_share(
+            rate, sum_of_squares(dim, changes[0], changes[1], inputs), inputs, loss
+        )
+        _move_windows(dim, space, begin, end, share * float32(width_share(widest)))
     return loss, inputs
 
 
 @helper
-def _move_windows(
-    dim: int, space: Workspace, begin: int, end: int, examples: int, rate: float, loss: float
-) -> None:
+def _move_windows(dim: int, space: Workspace, begin: int, end: int, share: float) -> None:
     """As in word2vec.c, each context word takes its mean's whole change and not a 1/n share."""
-    changes, stride = address(space.mean_changes, 0), space.mean_changes.strides[0]
-    share = window_share(rate, sum_of_squares(dim, changes, stride, examples), examples, loss)
+    example = 0
     for p in range(begin, end):
         first = at(space.firsts, p)
         context = at(space.lasts, p) - first
         if context:
             window = address(space.trained_rows, slot_of(space, first))
-            scatter(dim, changes, window, context, p - first, share)
-            changes += stride
+            scatter(dim, address(space.mean_changes, example), window, context, p - first, share)
+            example += 1
 
 
 @functools.cache

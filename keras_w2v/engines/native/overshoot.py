@@ -1,4 +1,4 @@
-"""The three rules that keep updates from overshooting when they do not see one another.
+"""The rules that keep updates from overshooting when they do not see one another.
 
 Each looks at the rows that are really being trained, and leaves the rate alone where they are in
 no danger. docs/architecture.md gives the reasons at more length.
@@ -14,8 +14,8 @@ from keras_w2v.engines.native.row_operations import add_change
 # load 8 can go as far past it. The targets of a full CBOW group may use up the latter between them.
 _LOAD_PER_TARGET = 8.0 / GROUP
 # Changes that together remove less loss than this, in nats, are still far from any optimum.
-SLACK = 4.0
-_USUAL_CONTEXT = 10
+_SLACK = 4.0
+_FULL_RATE_NEIGHBOURS = 24
 
 
 @helper
@@ -41,23 +41,26 @@ def window_share(rate: float, squares: float, examples: int, loss: float) -> flo
 
 
 @helper
-def slack_of_window(rate: float, context: int) -> float:
-    """The slack of a word with so many neighbours. Many bring its copy nearer to an optimum."""
-    return rate * SLACK if context <= _USUAL_CONTEXT else rate * SLACK * _USUAL_CONTEXT / context
+def width_share(neighbours: int) -> float:
+    """The share of the rate for a window that really holds so many words.
+
+    A word takes a step for each of its neighbours, all from one sentence, so that the steps add up
+    along one line. Past a few dozen they would carry it to that one sentence's optimum.
+    """
+    return 1.0 if neighbours <= _FULL_RATE_NEIGHBOURS else _FULL_RATE_NEIGHBOURS / neighbours
 
 
 @helper
-def merge(dim: int, row: int, copy: int, base: int, slack: float) -> None:
+def merge(dim: int, row: int, copy: int, base: int, rate: float) -> None:
     """Adds to a row what a copy of it has learnt, less what others have done the same way since.
 
     With own = copy - base and others = row - base:
 
-        row += own * clip((max(own . own, slack) - own . others) / (own . own), 0, 1)
+        row += own * clip((max(own . own, rate * slack) - own . others) / (own . own), 0, 1)
 
     Over the rate, these products are the loss that each move takes from the copy's examples.
-    So `slack` is the rate times a loss.
     """
     own, common = add_change(dim, row, copy, base, 1.0)
-    room = max(own, float32(slack)) - common
+    room = max(own, float32(rate * _SLACK)) - common
     if room < own:  # rare, so it is cheaper to take some back than to measure first
         add_change(dim, row, copy, base, max(room, float32(0)) / own - 1)

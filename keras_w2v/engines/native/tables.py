@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from keras_w2v.engines.native.compiler import address, helper
-from keras_w2v.engines.native.overshoot import SLACK, merge
+from keras_w2v.engines.native.overshoot import merge
 from keras_w2v.engines.native.records import aligned_rows
 from keras_w2v.engines.native.row_operations import copy
 
@@ -83,5 +83,5 @@ def merge_hot_rows(dim: int, table: Table, count: int, rate: float) -> None:
     """Adds this thread's changes to the first `count` shared rows, and takes new copies."""
     for row in range(min(count, len(table.hot.rows))):
         own, base = address(table.hot.rows, row), address(table.hot.bases, row)
-        merge(dim, address(table.shared, row), own, base, rate * SLACK)
+        merge(dim, address(table.shared, row), own, base, rate)
         copy(dim, (own, base), address(table.shared, row))

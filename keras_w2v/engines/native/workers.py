@@ -14,7 +14,7 @@ from keras_w2v.engines.work import Batch, Examples, Step, Totals
 
 HEAD_ROWS = 2048
 MERGES_PER_WORKER = 16  # in an epoch: more workers drift apart sooner
-_SLACK = 32.0  # as in `overshoot.merge`, for the far longer time between two of these merges
+_SLACK = 32.0  # nats, as in overshoot.py, for the far longer time between two of these merges
 _FEWEST_WORDS = 1000  # between two merges
 _SLICE_FLOATS = 1 << 21  # sent at a time, which bounds the memory that a merge takes
 
