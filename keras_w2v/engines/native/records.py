@@ -12,6 +12,7 @@ GROUP = 4  # positions scored together (half in skip-gram), so that their latenc
 NOISE_STRIDE = 16  # positions between two uses of one noise word
 LOOKAHEAD = 4  # positions between the prefetch of a row and its use
 MARGIN = 2 * LOOKAHEAD + GROUP  # positions past a piece that are read for prefetching
+_LINE_PAIR = 128  # bytes; processors fetch cache lines two at a time
 LISTS = 16  # of output rows: a power of two that covers a group and the lookahead
 
 
@@ -70,12 +71,18 @@ def _padded(size: int) -> int:
     return -(-size // MOST_LANES) * MOST_LANES
 
 
+def _own_lines(values: np.ndarray) -> np.ndarray:
+    """A copy that begins on a cache line and shares none, for another core would fight over it."""
+    spare = np.zeros(values.nbytes + 2 * _LINE_PAIR, np.uint8)
+    skipped = -spare.ctypes.data % _LINE_PAIR
+    placed = spare[skipped : skipped + values.nbytes].view(values.dtype).reshape(values.shape)
+    placed[...] = values
+    return placed
+
+
 def aligned_rows(count: int, dim: int) -> np.ndarray:
     """Rows of zeros that each begin on a cache line."""
-    size = count * _padded(dim)
-    spare = np.zeros(size + MOST_LANES, np.float32)
-    skipped = -spare.ctypes.data % (4 * MOST_LANES) // 4
-    return spare[skipped : skipped + size].reshape(count, _padded(dim))
+    return _own_lines(np.zeros((count, _padded(dim)), np.float32))
 
 
 def _row_addresses(rows: np.ndarray) -> np.ndarray:
@@ -120,7 +127,7 @@ class Workspace(NamedTuple):
         signs[:, 0] = 1  # as negative sampling has them; the tree writes its own
         inputs = GROUP if windows.averaged else GROUP // 2 * (windows.before + windows.after)
         pairs = _padded(inputs * outputs.most)
-        return cls(
+        space = cls(
             words=np.zeros(positions, np.int32),
             firsts=np.zeros(positions, np.int32),
             lasts=np.zeros(positions, np.int32),
@@ -140,4 +147,8 @@ class Workspace(NamedTuple):
             inputs=np.zeros((inputs + 1, 3), np.int64),
             products=aligned_rows(pairs, MOST_LANES),
             errors=aligned_rows(1, pairs),
+        )
+        # These two are placed already, and the lists of addresses point into them.
+        return cls(
+            *(each if each is ring or each is scratch else _own_lines(each) for each in space)
         )
