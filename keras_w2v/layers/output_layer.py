@@ -23,7 +23,6 @@ class OutputLayer(keras.layers.Layer):
     def __init__(self, vocabulary_size: int, **kwargs: Any) -> None:
         super().__init__(**{"autocast": False, **kwargs})  # half precision would round the ids
         self.vocabulary_size = check_integer("vocabulary_size", vocabulary_size, 2)
-        self.hidden_dim: int | None = None  # known once `add_rows` has made the weights
 
     def log_probabilities(self, hidden: Tensor) -> Tensor:
         """The log-probability of every word, `(..., vocabulary_size)`."""
@@ -73,8 +72,7 @@ class OutputLayer(keras.layers.Layer):
 
     def add_rows(self, count: int, hidden_shape: Shape) -> keras.Variable:
         """Makes a table of `count` output vectors, which start at zero as in word2vec."""
-        self.hidden_dim = hidden_shape[-1]
-        shape = (count, self.hidden_dim)
+        shape = (count, hidden_shape[-1])
         return self.add_weight(name="kernel", shape=shape, initializer="zeros", autocast=False)
 
     def scores(self, hidden: Tensor, table: Tensor) -> Tensor:

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import keras
 import numpy as np
@@ -26,6 +26,7 @@ from keras_w2v.models.keras_internals import EagerStepModel, Logs
 from keras_w2v.models.ratio import Ratio
 from keras_w2v.vocabulary import Vocabulary
 
+Method = TypeVar("Method", bound=Callable[..., Any])
 _LOWEST_RATE_SHARE = 1e-4  # where word2vec.c stops the fall
 _KERAS_BATCH_SIZE, _SGD_BATCH_SIZE = 32, 1 << 16
 
@@ -52,7 +53,7 @@ class Run:
     examples: float | None = None  # that it has trained on, once it has taken a step
 
 
-def _one_at_a_time(method: Callable[..., Any]) -> Callable[..., Any]:
+def _one_at_a_time(method: Method) -> Method:
     """Calls from several Python threads take turns, for they share the run and the metrics."""
 
     @functools.wraps(method)
@@ -60,7 +61,7 @@ def _one_at_a_time(method: Callable[..., Any]) -> Callable[..., Any]:
         with self._in_use:
             return method(self, *args, **kwargs)
 
-    return locked
+    return cast(Method, locked)
 
 
 class Trainer(EagerStepModel):

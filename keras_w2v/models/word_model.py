@@ -115,11 +115,12 @@ class WordModel(SavableModel):
             self.output_layer(
                 keras.KerasTensor((None, hidden_dim)), keras.KerasTensor((None,), "int32")
             )
-        width = self.output_layer.hidden_dim
-        if width not in (None, hidden_dim):
+        built = self.output_layer.get_build_config() or {}
+        shape = built.get("input_shape") or built.get("shapes_dict", {}).get("hidden_shape")
+        if shape and shape[-1] != hidden_dim:
             raise ValueError(
-                f"output_layer has weights for {width} dimensions, from another model, and this "
-                f"one has {hidden_dim}. Make a new layer for each model."
+                f"output_layer has weights for {shape[-1]} dimensions, from another model, and "
+                f"this one has {hidden_dim}. Make a new layer for each model."
             )
         self.built = True
         self.compile()
@@ -159,9 +160,11 @@ class WordModel(SavableModel):
         if type(layer) is NegativeSampling:
             return (1 + layer.negatives) * math.log(2)
         if type(layer) is HierarchicalSoftmax:
-            is_explicit = isinstance(batch, Examples)
-            ids = batch.targets if isinstance(batch, Examples) else batch.tokens
-            weights = (ids >= 0) * (1.0 if is_explicit else self.keep_probabilities()[ids])
+            if isinstance(batch, Examples):
+                ids, weights = batch.targets, 1.0 * (batch.targets >= 0)
+            else:
+                ids = batch.tokens
+                weights = self.keep_probabilities()[ids] * (ids >= 0)
             turns = weights @ layer.tree.depths[ids] / weights.sum() if weights.any() else math.inf
             return turns * math.log(2)
         return math.log(layer.vocabulary_size) if type(layer) is FullSoftmax else math.inf

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import keras
 import numpy as np
 import pytest
 
@@ -29,8 +30,6 @@ def test_each_trial_of_a_search_gets_its_own_output_layer(topics):
     ("shape", "dtype"), [((39, 8), "float32"), ((9, 20), "float32"), ((39, 20), "float16")]
 )
 def test_a_table_of_the_wrong_shape_or_type_is_refused(shape, dtype, topics):
-    import keras
-
     model = make_model("CBOW", topics.vocabulary)
     object.__setattr__(model.output_layer, "kernel", keras.Variable("zeros", shape, dtype))
     with pytest.raises(ValueError, match=r"needs float32 in the shape \(39, 20\)"):

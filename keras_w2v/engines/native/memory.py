@@ -41,15 +41,13 @@ def check_table(variable: keras.Variable, shape: tuple[int, int]) -> None:
             f"this model needs float32 in the shape {shape}. Give each model layers of its own."
         )
     # The view rests on how TensorFlow keeps its buffers, which another version may change.
-    view = writable_view(variable)
-    before = view[0, 0]
-    view[0, 0] = written = 2.0 if before == 1 else 1.0
+    before = float(writable_view(variable)[0, 0])
+    written = 2.0 if before == 1 else 1.0
     try:
+        writable_view(variable)[0, 0] = written
         found = take_rows(variable, np.zeros(1, np.int32)).numpy()[0, 0]
     finally:
-        view[0, 0] = before
-        del view
-        writable_view(variable)[0, 0] = before  # the read may have moved the buffer
+        writable_view(variable)[0, 0] = before
     if found != written:
         raise RuntimeError(
             f"With TensorFlow {tf.__version__}, writes to the memory of {variable.path} do not "
