@@ -78,8 +78,9 @@ def row_steps(
     kept = ((1 + counts) / (1 + uncut)).astype(np.float32)
     steps = np.repeat(kept, counts)
     for start in range(0, len(words), _SLICE):
-        part = slice(rows.offsets[start], rows.offsets[min(start + _SLICE, len(words))])
-        owners = np.repeat(np.arange(len(counts[start:][:_SLICE])), counts[start:][:_SLICE])
+        offsets = rows.offsets[start : start + _SLICE + 1]
+        part = slice(offsets[0], offsets[-1])
+        owners = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
         keys = owners * BUCKETS + rows.values[part]
         _, which, times = np.unique(keys, return_inverse=True, return_counts=True)
         steps[part] /= times[which]

@@ -137,10 +137,8 @@ def _train_group(
     share = output_share(rate, squares, _group_size(averaged)) if trainable.outputs else float32(0)
     loss = _train_inputs(dim, space, inputs, rate, share)
     if averaged:
-        changes = address(space.mean_changes, 0), space.mean_changes.strides[0]
-        share = window_share(
-            rate, sum_of_squares(dim, changes[0], changes[1], inputs), inputs, loss
-        )
+        changes, stride = address(space.mean_changes, 0), space.mean_changes.strides[0]
+        share = window_share(rate, sum_of_squares(dim, changes, stride, inputs), inputs, loss)
         _move_windows(dim, space, begin, end, share * float32(width_share(widest)))
     return loss, inputs
 

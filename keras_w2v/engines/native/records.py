@@ -12,8 +12,8 @@ GROUP = 4  # positions scored together (half in skip-gram), so that their latenc
 NOISE_STRIDE = 16  # positions between two uses of one noise word
 LOOKAHEAD = 4  # positions between the prefetch of a row and its use
 MARGIN = 2 * LOOKAHEAD + GROUP  # positions past a piece that are read for prefetching
-_LINE_PAIR = 128  # bytes; processors fetch cache lines two at a time
 LISTS = 16  # of output rows: a power of two that covers a group and the lookahead
+_LINE_PAIR = 128  # bytes; processors fetch cache lines two at a time
 
 
 class Windows(NamedTuple):
