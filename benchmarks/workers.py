@@ -2,8 +2,7 @@
 
     python benchmarks/workers.py corpus.txt
 
-Workers should match one's accuracy and end with equal weights. Merging takes about the same time
-in any epoch, so the speed-up grows with the corpus.
+Two workers should be 1.6x as fast as one, within 1.5 points of its accuracy, with equal weights.
 """
 
 import zlib
